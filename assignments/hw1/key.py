@@ -31,6 +31,11 @@ def course(evals):
     return wm.fit(COURSE, evals)
 
 
+@key.shared
+def chosen(course):
+    return wm.step(course)
+
+
 @key.model("salary_fit", points=2)
 def _(career, hitters):
     yield career
@@ -125,8 +130,7 @@ def _(course, evals):
 
 
 @key.terms("course_terms", points=2)
-def _(course):
-    chosen = wm.step(course)
+def _(chosen):
     yield Best.search(chosen)
     yield mistakes.stopped_early(chosen)
     yield mistakes.step_too_far(chosen)
@@ -158,3 +162,12 @@ key.written(
         "standard error is too small": 1,
     },
 )
+
+
+@key.reference("gender_reading")
+def _(chosen):
+    return {
+        "terms of the final model": chosen.terms,
+        "coefficient of gender (male)": chosen.fit.params.get("gender[T.male]", "not in the model"),
+        "its standard error": chosen.fit.bse.get("gender[T.male]", "not in the model"),
+    }

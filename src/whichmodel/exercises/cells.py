@@ -14,7 +14,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from .key import Question
-from .kinds import Function
+from .kinds import Figure, Function
 
 Cell = dict[str, Any]
 
@@ -38,11 +38,15 @@ def source(cell: Cell) -> str:
     return "".join(cell["source"])
 
 
+def tags(cell: Cell) -> set[str]:
+    """A cell's tags, in lower case."""
+    return {tag.strip().casefold() for tag in cell.get("metadata", {}).get("tags", [])}
+
+
 def role(cell: Cell) -> str:
     """``key``, ``given`` or ``solution``. Untagged code is withheld, so a slip leaks nothing."""
-    tags = {tag.strip().casefold() for tag in cell.get("metadata", {}).get("tags", [])}
     default = "given" if cell["cell_type"] == "markdown" else "solution"
-    return next((tag for tag in ("key", "solution", "given") if tag in tags), default)
+    return next((tag for tag in ("key", "solution", "given") if tag in tags(cell)), default)
 
 
 def python(cell: Cell) -> str:
@@ -75,11 +79,12 @@ def hand_out(
 ) -> list[Cell]:
     """What students get: the given cells, and a stub and a check for each answer."""
     result: list[Cell] = []
-    waiting = dict(questions)
+    waiting = {name: question for name, question in questions.items() if question.has_variable}
+    variables = set(waiting)
     for cell in solution:
         bound = bindings(cell) if role(cell) != "key" else {}
         if role(cell) == "given":
-            if answers := bound.keys() & questions.keys():
+            if answers := bound.keys() & variables:
                 raise ValueError(
                     f"The cell that starts {_opening(cell)} is tagged 'given', so students would "
                     f"see it, but it sets the answer {', '.join(sorted(answers))}. Remove the tag."
@@ -153,6 +158,8 @@ def stub(question: Question, node: ast.AST) -> str:
         docstring = ast.get_docstring(node)
         body = (f'"""{docstring}"""\n' if docstring else "") + "return ..."
         return f"def {name}({ast.unparse(node.args)}):\n{textwrap.indent(body, '    ')}"
+    if isinstance(question.kind, Figure):
+        return f"{name} = ...  # a figure"
     if question.written:
         return f'{name} = r"""\n...\n"""'
     return f'{name} = "..."  # a letter' if question.options else f"{name} = ..."

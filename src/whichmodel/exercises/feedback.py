@@ -68,7 +68,7 @@ class PracticeChecks(FormChecks):
     """``check("name")`` says whether an answer is right, and if not, which mistake it shows."""
 
     def __init__(self, key: Key) -> None:
-        super().__init__([question.request() for question in key.questions.values()])
+        super().__init__([q.request() for q in key.questions.values() if q.has_variable])
         self.workings = Workings(key, wm.load)
 
     def _judge(self, name: str, collected: dict[str, Any]) -> Feedback:

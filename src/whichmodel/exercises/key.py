@@ -10,7 +10,20 @@ from typing import Any, Literal, TypedDict, Unpack
 import pandas as pd
 
 from .catalogue import Mistake
-from .kinds import KINDS, Choice, Function, Kind, Model, Number, Numbers, Ranking, Terms, Written
+from .kinds import (
+    KINDS,
+    Choice,
+    Figure,
+    Function,
+    Kind,
+    Model,
+    Number,
+    Numbers,
+    Ranking,
+    Report,
+    Terms,
+    Written,
+)
 from .kinds.functions import encode
 
 Work = Callable[..., Any]
@@ -65,7 +78,12 @@ class Question:
     @property
     def written(self) -> bool:
         """Whether a person has to mark it."""
-        return isinstance(self.kind, Written)
+        return isinstance(self.kind, Written | Figure | Report)
+
+    @property
+    def has_variable(self) -> bool:
+        """Whether there is an answer to collect and to check: a report has none."""
+        return not isinstance(self.kind, Report)
 
     def request(self) -> dict[str, Any]:
         """What ``collect`` needs in order to read the answer."""
@@ -94,6 +112,7 @@ class Key:
     def __init__(self) -> None:
         self.questions: dict[str, Question] = {}
         self.helpers: dict[str, Work] = {}
+        self.references: dict[str, Work] = {}
 
     def shared(self, work: Work) -> Work:
         """Compute something once for each student, for any question that names it."""
@@ -160,9 +179,34 @@ class Key:
         self, name: str, rubric: Mapping[str, float], *, hint: str | Sequence[str] = ()
     ) -> None:
         """A written answer. ``rubric`` maps each thing that it should do to its points."""
+        self._add_by_hand(name, Written(), rubric, hint)
+
+    def figure(
+        self, name: str, rubric: Mapping[str, float], *, hint: str | Sequence[str] = ()
+    ) -> None:
+        """A matplotlib figure, marked by hand against ``rubric``."""
+        self._add_by_hand(name, Figure(), rubric, hint)
+
+    def report(self, name: str, rubric: Mapping[str, float]) -> None:
+        """The whole notebook, marked by hand against ``rubric``."""
+        self._add_by_hand(name, Report(), rubric, ())
+
+    def reference(self, name: str) -> Work:
+        """Values for the marker of a hand-marked question: a function that returns a dict."""
+
+        def declare(work: Work) -> None:
+            if name in self.references:
+                raise ValueError(f"{name} has a reference already: put all its values in one.")
+            self.references[name] = work
+
+        return declare
+
+    def _add_by_hand(
+        self, name: str, kind: Kind, rubric: Mapping[str, float], hint: str | Sequence[str]
+    ) -> None:
         common = Common(points=sum(rubric.values()), hint=hint)
         lines = tuple((float(points), text) for text, points in rubric.items())
-        self._add(name, Written(), lambda: "", common, rubric=lines)
+        self._add(name, kind, lambda: "", common, rubric=lines)
 
     def _decorator(self, name: str, kind: Kind, common: Common) -> Work:
         return lambda work: self._add(name, kind, work, common)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -63,20 +64,21 @@ class Workings:
     def solve(self, question: Question) -> Solution:
         """The question's solution."""
         if question.name not in self._solutions:
-            self._solutions[question.name] = Solution(question, self._call(question.work))
+            self._solutions[question.name] = Solution(question, self.call(question.work))
         return self._solutions[question.name]
 
     def forget(self, question: Question) -> None:
         """Drop a solution that failed part of the way through."""
         self._solutions.pop(question.name, None)
 
-    def _call(self, work: Work) -> Any:
+    def call(self, work: Work) -> Any:
+        """Call a function of the key with what its parameters name."""
         return work(*map(self._value, inspect.signature(work).parameters))
 
     def _value(self, name: str) -> Any:
         if name not in self._values:
             helper = self.key.helpers.get(name)
-            self._values[name] = self._call(helper) if helper else self._load(name)
+            self._values[name] = self.call(helper) if helper else self._load(name)
         value = self._values[name]
         return value.copy(deep=False) if isinstance(value, pd.DataFrame) else value
 
@@ -87,6 +89,15 @@ def inputs(key: Key, work: Work) -> set[str]:
     for name in inspect.signature(work).parameters:
         found |= inputs(key, key.helpers[name]) if name in key.helpers else {name}
     return found
+
+
+@contextmanager
+def key_failure(name: str) -> Iterator[None]:
+    """Turn any error into a ``RuntimeError`` that names the question whose key failed."""
+    try:
+        yield
+    except Exception as error:
+        raise RuntimeError(f"The key to {name} failed: {error!r}") from error
 
 
 def unmarkable(question: Question, collected: Any) -> Mark | None:
@@ -109,6 +120,8 @@ def mark(
 
     ``whole`` is the key on the whole data, where the student's are only a part.
     """
+    if not question.has_variable:
+        return Mark(None, question.points, "written", "Awaiting its mark.")
     if verdict := unmarkable(question, collected):
         return verdict
     shown = _text(question.kind.show(collected["value"]))

@@ -3,17 +3,19 @@
 from typing import Any
 
 from .base import BorrowedError, FormError, Kind, Unanswered, is_blank
+from .figures import Figure
 from .functions import Data, Fit, Function
 from .models import Model
 from .numbers import Number, Numbers
 from .terms import Terms
-from .words import Choice, Id, Ranking, Written
+from .words import Choice, Id, Ranking, Report, Written
 
 __all__ = [
     "KINDS",
     "BorrowedError",
     "Choice",
     "Data",
+    "Figure",
     "Fit",
     "FormError",
     "Function",
@@ -23,6 +25,7 @@ __all__ = [
     "Number",
     "Numbers",
     "Ranking",
+    "Report",
     "Terms",
     "Unanswered",
     "Written",
@@ -32,7 +35,7 @@ __all__ = [
 
 KINDS: dict[str, Any] = {
     kind.__name__.lower(): kind
-    for kind in (Number, Numbers, Terms, Model, Ranking, Choice, Written, Id, Function)
+    for kind in (Number, Numbers, Terms, Model, Ranking, Choice, Written, Figure, Id, Function)
 }
 
 

@@ -1,4 +1,4 @@
-"""Answers made of words: a ranking, a choice, a written answer and the student's id."""
+"""Answers made of words: a ranking, a choice, a written answer, a report and the student's id."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -91,13 +91,26 @@ class Written(Kind):
 
 
 @dataclass(frozen=True)
-class Id(Kind):
-    """The student's id."""
+class Report(Kind):
+    """The whole notebook, for a person to mark. No variable holds it, so nothing is collected."""
 
     def read(self, value: Any) -> str:
-        if isinstance(value, bool) or not isinstance(value, str | int):
-            raise wanted("your id, in quotes", value)
-        return normalise_id(value)
+        raise FormError("This question is about the whole notebook, and has no variable.")
+
+    def valid(self, plain: Any) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Id(Kind):
+    """The student's id, or a group's ids joined with commas."""
+
+    def read(self, value: Any) -> str:
+        members = value if isinstance(value, list | tuple) else [value]
+        for member in members:
+            if isinstance(member, bool) or not isinstance(member, str | int):
+                raise wanted("your id, in quotes", member)
+        return ",".join(filter(None, map(normalise_id, members)))
 
     def valid(self, plain: Any) -> bool:
         return is_label(plain)
