@@ -24,6 +24,7 @@ lint: $(READY)
 	$(BIN)/ruff check --preview --select unspecified-encoding src notebooks
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks

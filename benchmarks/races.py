@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score
 
 import whichmodel as wm
-from whichmodel.resampling.loop import Seeds
+from whichmodel.stats.resampling.loop import Seeds
 
 from .problems import bodyfat, correlated, evals, generated
 from .timing import RACE, header, in_r, race, row, timed

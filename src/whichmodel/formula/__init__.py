@@ -1,7 +1,0 @@
-"""R's formula language: from text to terms, and from a variable to its values."""
-
-from .parsing import parse
-from .terms import Formula, Term
-from .variable import Variable
-
-__all__ = ["Formula", "Term", "Variable", "parse"]

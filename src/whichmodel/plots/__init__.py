@@ -1,1 +1,0 @@
-"""Figures of results. Each takes the axes to draw on, or makes them, and returns them."""

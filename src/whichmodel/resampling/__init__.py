@@ -1,1 +1,0 @@
-"""Repeating a selection: on folds, on resamples, and on simulated noise."""

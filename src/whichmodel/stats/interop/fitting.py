@@ -1,0 +1,102 @@
+"""Fitting a formula, and finding the estimator behind whatever a user passes as a model."""
+
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from ..estimators import Estimator
+from ..estimators.registry import build_estimator
+from ..formula import parse
+from ..matrix.evaluation import as_table
+from ..messages import caller, listing, warn
+from .foreign import read_fit
+from .results import FittedModel, to_statsmodels
+
+_ALREADY_READ: WeakKeyDictionary[Any, Estimator] = WeakKeyDictionary()
+
+
+def fit(formula: str, data: Any, *, family: Any = None, weights: Any = None) -> FittedModel:
+    """Fit a linear or generalised linear model, as R's ``lm`` or ``glm`` would.
+
+    Parameters
+    ----------
+    formula : str
+        An R formula, such as ``"log(y) ~ a * b + poly(x, 2)"``.
+    data : DataFrame
+        Rows with a missing value in the model's variables are dropped. It is never changed.
+    family : str or statsmodels family, optional
+        ``"binomial"``, ``"poisson"``, ``"gaussian"``, ``"gamma"`` or ``"inverse_gaussian"``,
+        with R's default link. For another link pass a statsmodels family. The default is least
+        squares.
+    weights : str, array or Series, optional
+        Prior weights, as in R. A Series is matched by its index. Rows of weight 0 are dropped.
+
+    Returns
+    -------
+    A statsmodels result, which also has ``formula``, ``aliased`` and ``n_dropped``.
+
+    Examples
+    --------
+    >>> import whichmodel as wm
+    >>> wm.fit("log(Ozone) ~ Temp", wm.load("airquality")).params.round(3).to_dict()
+    {'Intercept': -1.838, 'Temp': 0.068}
+    """
+    estimator = estimator_of_formula(formula, data, family, weights)
+    rank = estimator.estimate.rank
+    if not rank:
+        raise ValueError(f"The model {estimator.formula} has no coefficients to estimate.")
+    if estimator.aliased:
+        cause = "they are constant, empty or determined by earlier columns"
+        if rank == estimator.design.n:
+            cause = f"there are only {rank} rows"
+        warn(
+            f"These columns are aliased and have no coefficient, as {cause}: "
+            f"{listing(estimator.aliased)}."
+        )
+    estimator.warn_of_problem()
+    return to_statsmodels(estimator)
+
+
+def estimator_of(
+    model: Any, data: Any = None, family: Any = None, weights: Any = None
+) -> Estimator:
+    """The estimator of a fit, ours or statsmodels', or of a formula with its data."""
+    if isinstance(model, str):
+        if data is None:
+            raise TypeError("A formula needs its table: pass data=, or pass a fit from wm.fit.")
+        return estimator_of_formula(model, data, family, weights)
+    if not (data is None and family is None and weights is None):
+        raise TypeError("data=, family= and weights= go with a formula. A fit has its own.")
+    if isinstance(model, FittedModel):
+        return model.estimator
+    if not hasattr(model, "model") or model not in _ALREADY_READ:
+        _ALREADY_READ[model] = read_fit(model, _callers_names())
+    return _ALREADY_READ[model]
+
+
+def estimator_of_formula(formula: str, data: Any, family: Any, weights: Any) -> Estimator:
+    table = as_table(data)
+    parsed = parse(formula, table.columns.tolist())
+    return build_estimator(parsed, table, family, weights, _callers_names())
+
+
+def named_estimators(models: Any) -> dict[Any, Estimator]:
+    """The estimators of a dict of fits, or of a list, whose formulas then name them."""
+    if isinstance(models, Mapping):
+        named = {name: estimator_of(model) for name, model in models.items()}
+    elif isinstance(models, Iterable) and not isinstance(models, str):
+        listed = [estimator_of(model) for model in models]
+        named = {str(estimator.formula): estimator for estimator in listed}
+        if len(named) < len(listed):
+            raise ValueError("Two models have the same formula. Name them: {'M1': m1, 'M2': m2}.")
+    else:
+        raise TypeError("Pass the models as a dict, {'M1': m1, 'M2': m2}, or as a list.")
+    if not named:
+        raise ValueError("There are no models to compare.")
+    return named
+
+
+def _callers_names() -> Mapping[str, Any]:
+    frame, _ = caller()
+    return ChainMap(frame.f_locals, frame.f_globals)

@@ -1,0 +1,1 @@
+"""Repeating a selection on folds and on resamples of the rows."""

@@ -1,0 +1,93 @@
+"""A table that ranks a set of candidate models."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..criteria.comparable import check_same_response, check_same_rows, original_scale
+from ..criteria.definitions import Convention, Criteria, InformationCriterion
+from ..criteria.perfect_fits import checked_scores
+from ..criteria.ranking import akaike_weights, rank_models
+from ..estimators import Estimator, Scores
+from ..interop.fitting import named_estimators
+from ..messages import check_option
+
+
+def compare(
+    models: Mapping[str, Any] | Iterable[Any],
+    *,
+    criterion: InformationCriterion = "aic",
+    convention: Convention = "r",
+    jacobian: bool = False,
+) -> pd.DataFrame:
+    """Rank fitted models, best first. They must share their rows and their response.
+
+    Parameters
+    ----------
+    models : dict or list of fits
+        A list is labelled by formula.
+    criterion : {"aic", "aicc", "bic"}
+    convention : {"r", "statsmodels", "step", "sleuth"}
+        See `aic`. Only ``"r"`` keeps every constant, so only it can compare models that differ in
+        their family or their weights.
+    jacobian : bool
+        Put a response such as ``log(y)`` or ``sqrt(y)`` on the scale of ``y``.
+
+    Returns
+    -------
+    DataFrame
+        ``k`` (parameters, the variance included), ``loglik``, the criterion, ``delta`` (how far
+        it trails the best) and the Akaike ``weight``; and ``problem`` if a GLM had one.
+
+    Examples
+    --------
+    >>> import whichmodel as wm
+    >>> trees = wm.load("trees")
+    >>> models = {
+    ...     "product": wm.fit("volume ~ girth * height", trees),
+    ...     "cone": wm.fit("log(volume) ~ log(girth) + log(height)", trees),
+    ... }
+    >>> wm.compare(models, jacobian=True)["aic"].round(1).to_dict()
+    {'cone': 140.2, 'product': 155.5}
+    """
+    return comparison_table(named_estimators(models), criterion, convention, jacobian)
+
+
+def comparison_table(
+    models: dict[Any, Estimator],
+    criterion: InformationCriterion,
+    convention: Convention = "r",
+    jacobian: bool = False,
+) -> pd.DataFrame:
+    check_option("criterion", criterion, InformationCriterion)
+    _check_comparable(models, convention, jacobian)
+    names, estimators = list(models), list(models.values())
+    criteria = Criteria(estimators[0], convention)
+    scores = Scores.stack([checked_scores(estimator) for estimator in estimators])
+    log_jacobian = np.array([original_scale(e)[1] if jacobian else 0.0 for e in estimators])
+    loss = criteria.loss(criterion, scores) - 2 * log_jacobian
+    order, delta = rank_models(loss, criteria.noise(criterion), criteria.largest.n)
+    columns = {
+        "k": scores.k[order],
+        "loglik": (scores.loglik + log_jacobian)[order],
+        criterion: loss[order],
+        "delta": delta,
+        "weight": akaike_weights(delta),
+    }
+    if scores.problem is not None:
+        columns["problem"] = scores.problem[order]
+    index = pd.Index([names[i] for i in order], name="model", tupleize_cols=False)
+    return pd.DataFrame(columns, index)
+
+
+def _check_comparable(models: dict[Any, Estimator], convention: Convention, jacobian: bool) -> None:
+    drops_constants = convention in ("step", "sleuth")
+    check_same_rows(models)
+    check_same_response(models, jacobian=jacobian, same_weights=drops_constants)
+    if drops_constants and len({(e.name, e.reports_rss) for e in models.values()}) > 1:
+        raise ValueError(f"The {convention!r} convention cannot compare different families.")
+    if convention == "sleuth":
+        for estimator in models.values():
+            estimator.need_least_squares("The 'sleuth' convention")

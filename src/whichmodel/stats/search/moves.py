@@ -1,0 +1,180 @@
+"""The models one term away from a given one, and the tables that show them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..criteria.comparable import alignment, check_same_kind, check_same_response
+from ..criteria.definitions import Convention, Criteria, Criterion, higher_is_better
+from ..criteria.perfect_fits import blank_saturated, refuse_perfect
+from ..estimators import Estimator, Scores
+from ..estimators.scorer import Scorer
+from ..formula import Formula, Submodel
+from ..formula.parsing import locate
+from ..formula.terms import toggled
+from ..interop.fitting import estimator_of
+from ..messages import check_option, listing, warn
+from .selection import warn_of_problems
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """Scores and losses: position 0 is staying at `model`, then come the drops, then the adds."""
+
+    model: Submodel
+    drops: list[int]
+    adds: list[int]
+    scores: Scores
+    loss: np.ndarray  # NaN for a model that cannot be judged
+
+    def action(self, position: int) -> str:
+        if position == 0:
+            return "stay"
+        return "drop" if position <= len(self.drops) else "add"
+
+    def term(self, position: int) -> int:
+        """The term that a move drops or adds."""
+        return [*self.drops, *self.adds][position - 1]
+
+    def after(self, position: int) -> Submodel:
+        return _after(self.model, [*self.drops, *self.adds], position)
+
+    def values(self, criterion: Criterion) -> np.ndarray:
+        """The losses with the criterion's own sign."""
+        return -self.loss if higher_is_better(criterion) else self.loss
+
+    def problems(self) -> dict[Submodel, str]:
+        if self.scores.problem is None:
+            return {}
+        found = enumerate(self.scores.problem.tolist())
+        return {self.after(position): problem for position, problem in found if problem}
+
+    def table(self, largest: Estimator, criterion: Criterion, signed: bool) -> pd.DataFrame:
+        scores, labels = self.scores, largest.formula.labels
+        minus, plus = ("- ", "+ ") if signed else ("", "")
+        index = ["<none>", *(minus + labels[i] for i in self.drops)]
+        index += [plus + labels[i] for i in self.adds]
+        columns = {"df": np.abs(scores.rank - scores.rank[0])}
+        if largest.reports_rss:
+            change = np.abs(scores.deviance - scores.deviance[0])
+            columns["sum_sq"] = np.where(columns["df"] > 0, change, 0.0)
+        columns[largest.deviance_name] = scores.deviance
+        columns[criterion] = self.values(criterion)
+        if scores.problem is not None:
+            columns["problem"] = scores.problem
+        return pd.DataFrame(columns, index)
+
+
+def score_moves(
+    scorer: Scorer,
+    criteria: Criteria,
+    criterion: Criterion,
+    model: Submodel,
+    drops: list[int],
+    adds: list[int],
+) -> Moves:
+    scores = scorer.neighbours(model, drops, adds)
+    usable = blank_saturated(criteria.largest, scores, lambda i: _after(model, [*drops, *adds], i))
+    return Moves(model, drops, adds, scores, criteria.loss(criterion, usable))
+
+
+def _after(model: Submodel, terms: list[int], position: int) -> Submodel:
+    return toggled(model, terms[position - 1]) if position else model
+
+
+def kept_terms(formula: Formula, keep: str | Iterable[str] | None) -> Submodel:
+    return formula.with_margins(locate(formula, keep, "keep")) if keep is not None else ()
+
+
+def read_submodel(largest: Estimator, given: Any, option: str) -> Submodel:
+    """The terms of a fit, a formula or a list, which must form an admissible submodel."""
+    formula = largest.formula
+    if not isinstance(given, Iterable):
+        small = estimator_of(given)
+        check_same_kind(small, largest)
+        if alignment(largest.design, small.design) is None:
+            warn(
+                f"{small.formula} was fitted to other rows. The largest model's "
+                f"{largest.design.n} are used."
+            )
+        else:
+            check_same_response({small.formula: small, formula: largest}, same_weights=True)
+        given = small.formula.labels
+    model = tuple(sorted(set(locate(formula, given, option))))
+    if lacking := sorted(set(formula.with_margins(model)) - set(model)):
+        raise ValueError(
+            f"{option} has an interaction without {listing(formula.labels[i] for i in lacking)}. "
+            "An interaction needs the terms that it contains."
+        )
+    return model
+
+
+def drop1(fit: Any, *, criterion: Criterion = "aic", convention: Convention = "r") -> pd.DataFrame:
+    """Score the model without each term that may leave it.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    criterion : {"aic", "aicc", "bic", "cp", "adj_r2"}
+    convention : {"r", "statsmodels", "step", "sleuth"}
+        See `aic`. R's ``drop1`` prints ``"step"``.
+
+    Returns
+    -------
+    DataFrame
+        A row for the model itself, ``<none>``, and one per term: ``df``, ``sum_sq``, ``rss`` (for
+        a GLM, ``deviance``) and the criterion.
+
+    Examples
+    --------
+    >>> import whichmodel as wm
+    >>> wm.drop1(wm.fit("volume ~ girth * height", wm.load("trees"))).round(2)
+                  df  sum_sq     rss     aic
+    <none>         0    0.00  198.08  155.47
+    girth:height   1  223.84  421.92  176.91
+    """
+    largest = estimator_of(fit)
+    model = largest.formula.full
+    return _table(largest, model, largest.formula.droppable(model), [], criterion, convention)
+
+
+def add1(
+    fit: Any, full: Any, *, criterion: Criterion = "aic", convention: Convention = "r"
+) -> pd.DataFrame:
+    """Score the model with each term of `full` that may enter it, on the rows of `full`.
+
+    `full` is the largest model, fitted. The options and the table are those of `drop1`.
+
+    Examples
+    --------
+    >>> import whichmodel as wm
+    >>> trees = wm.load("trees")
+    >>> small, full = wm.fit("volume ~ girth", trees), wm.fit("volume ~ girth * height", trees)
+    >>> list(wm.add1(small, full).index)
+    ['<none>', 'height']
+    """
+    if isinstance(full, str):
+        raise TypeError(f"add1 takes the largest model as a fit: wm.fit({full!r}, data).")
+    largest = estimator_of(full)
+    model = read_submodel(largest, fit, "The smaller model")
+    return _table(largest, model, [], largest.formula.addable(model), criterion, convention)
+
+
+def _table(
+    largest: Estimator,
+    model: Submodel,
+    drops: list[int],
+    adds: list[int],
+    criterion: Criterion,
+    convention: Convention,
+) -> pd.DataFrame:
+    check_option("criterion", criterion, Criterion)
+    criteria = Criteria(largest, convention)
+    moves = score_moves(largest.scorer(), criteria, criterion, model, drops, adds)
+    refuse_perfect(largest, model, moves.scores.take(0))
+    warn_of_problems(largest.formula, moves.problems())
+    return moves.table(largest, criterion, signed=False)

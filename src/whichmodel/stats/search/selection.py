@@ -1,0 +1,81 @@
+"""A model that a search chose, and what must be said about the models it met."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from ..estimators import Estimator
+from ..formula import Formula, Submodel
+from ..interop.results import FittedModel, to_statsmodels
+from ..messages import listing, warn
+from ..report import Report
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection(Report):
+    """A chosen model.
+
+    Attributes
+    ----------
+    terms : tuple of str
+        Its terms as they were written, without the intercept.
+    formula : str
+        ``wm.fit(formula, data)`` fits it again, given the same family and weights.
+    fit
+        Its statsmodels result, on the rows of the largest model. Its p-values ignore the search.
+    data : DataFrame
+        Those rows.
+    n_dropped : int
+        How many rows the largest model left out.
+    """
+
+    largest: Estimator
+    model: Submodel
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.largest.formula.labels_of(self.model)
+
+    @property
+    def formula(self) -> str:
+        return str(self.largest.formula.subset(self.model))
+
+    @cached_property
+    def fit(self) -> FittedModel:
+        return to_statsmodels(self.largest.subset(self.model))
+
+    @property
+    def data(self) -> pd.DataFrame:
+        return self.largest.design.data
+
+    @property
+    def n_dropped(self) -> int:
+        return self.largest.design.frame.n_dropped
+
+    def _report(self) -> tuple[list[str], pd.DataFrame]:
+        chosen = self.fit.estimator
+        table = pd.DataFrame({"estimate": chosen.estimate.coefficients}, chosen.coefficient_names)
+        return [self.formula, rows_line(self.largest), *self._problem_line()], table
+
+    def _problem_line(self) -> list[str]:
+        problem = self.fit.estimator.estimate.problem
+        return [f"This model shows {problem}: do not trust its estimates."] if problem else []
+
+
+def rows_line(estimator: Estimator) -> str:
+    rows, dropped = estimator.design.n, estimator.design.frame.n_dropped
+    if dropped:
+        return f"{rows} rows ({dropped} dropped as incomplete or weightless)"
+    return f"{rows} rows"
+
+
+def warn_of_problems(formula: Formula, problems: dict[Submodel, str]) -> None:
+    """Name the smallest of the models that separated or did not converge."""
+    if problems:
+        smallest = sorted(problems, key=len)
+        shown = (f"{formula.subset(model)} ({problems[model]})" for model in smallest[:3])
+        warn(
+            f"{len(problems)} of the models scored had no proper maximum, such as {listing(shown)}."
+            " Their scores are limits. See the column 'problem' in the tables."
+        )

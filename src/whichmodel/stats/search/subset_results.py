@@ -1,0 +1,179 @@
+"""What the exhaustive searches return."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ..criteria.definitions import Criteria, Criterion, higher_is_better
+from ..criteria.ranking import akaike_weights, best_first, rank_models
+from ..estimators import Estimator, Scores
+from ..estimators.estimate import TIE
+from ..formula.terms import as_submodel
+from ..interop.results import FittedModel
+from ..messages import DataError, check_option, listing
+from ..report import Report, table_property
+from .selection import Selection, rows_line
+from .space import term_tuples
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+PlotKind = Literal["cp", "aic", "aicc", "bic", "adj_r2", "rss", "deviance", "inclusion"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Subsets(Report):
+    """The result of `best_subsets`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row per model: its ``terms``, their number ``size``, its number of coefficients ``p``,
+        ``rss``, ``adj_r2``, ``cp``, ``aic``, ``aicc`` and ``bic``. A GLM has ``deviance`` in place
+        of ``rss``, ``adj_r2`` and ``cp``, and a column ``problem`` if any fit had one.
+    n_dropped : int
+        How many rows the largest model left out.
+    """
+
+    largest: Estimator
+    members: np.ndarray  # models by terms
+    scores: Scores
+
+    def take(self, rows: np.ndarray) -> "Subsets":
+        return Subsets(self.largest, self.members[rows], self.scores.take(rows))
+
+    @property
+    def n_dropped(self) -> int:
+        return self.largest.design.frame.n_dropped
+
+    @table_property
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self._columns(), pd.RangeIndex(len(self.members)), copy=False)
+
+    def _columns(self) -> dict[str, Any]:
+        largest, scores = self.largest, self.scores
+        criteria = Criteria(largest)
+        columns = {
+            "terms": term_tuples(largest.formula.labels, self.members),
+            "size": self.members.sum(axis=1),
+            "p": scores.rank.copy(),
+            largest.deviance_name: scores.deviance.copy(),
+        }
+        for name in largest.criteria:
+            if name == "cp" and not largest.leaves_variance:
+                columns[name] = np.full(len(self.members), np.nan)
+            else:
+                columns[name] = criteria.value(name, scores)
+        if scores.problem is not None:
+            columns["problem"] = scores.problem
+        return columns
+
+    def ranking(self, criterion: Criterion) -> tuple[np.ndarray, np.ndarray]:
+        """The rows from best to worst, and how far each of those trails the first."""
+        check_option("criterion", criterion, Criterion)
+        criteria = Criteria(self.largest)
+        loss = criteria.loss(criterion, self.scores)
+        return rank_models(loss, criteria.noise(criterion), self.largest.n, self.members)
+
+    def best(self, criterion: Criterion = "aic") -> Selection:
+        """The best model by a criterion."""
+        order, _ = self.ranking(criterion)
+        return self._chosen(order[0])
+
+    def of_size(self, size: int) -> Selection:
+        """The model with this many terms that fits best."""
+        rows = np.flatnonzero(self.members.sum(axis=1) == size)
+        if not len(rows):
+            sizes = listing(np.unique(self.members.sum(axis=1)), 30)
+            raise DataError(f"No model here has {size} terms. The sizes are {sizes}.")
+        return self._chosen(rows[self.take(rows).by_fit()[0]])
+
+    def by_fit(self) -> np.ndarray:
+        """The rows in order of increasing deviance."""
+        return best_first(np.log(np.maximum(self.scores.deviance, 1e-300)), TIE, self.members)
+
+    def _chosen(self, row: int) -> Selection:
+        chosen = Selection(self.largest, as_submodel(self.members[row]))
+        if self.scores.problem is not None and self.scores.problem[row]:
+            chosen.fit.estimator.warn_of_problem("The chosen model")
+        return chosen
+
+    def plot(
+        self, kind: PlotKind = "aic", ax: "Axes | None" = None, *, by: Criterion = "bic"
+    ) -> "Axes":
+        """A criterion against size; Cp against p, with the line Cp = p; or the inclusion map.
+
+        ``"inclusion"`` shows which terms are in the best 40 models, ordered `by` a criterion.
+        """
+        from ..plots.search import plot_inclusion, plot_subsets
+
+        check_option("kind", kind, PlotKind)
+        if kind == "inclusion":
+            order = self.ranking(by)[0][:40]
+            has_term = pd.DataFrame(self.members[order], columns=self.largest.formula.labels)
+            return plot_inclusion(has_term, self.table[by].iloc[order], ax)
+        if kind == "rss" or kind == "deviance":
+            return plot_subsets(self.table, self.by_fit(), self.largest.deviance_name, ax)
+        return plot_subsets(self.table, self.ranking(kind)[0], kind, ax)
+
+    def _report(self) -> tuple[list[str], pd.DataFrame]:
+        return [f"The best models of each size, on {rows_line(self.largest)}"], self.table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AllSubsets(Subsets):
+    """The result of `all_subsets`: `Subsets`, best first.
+
+    Its ``table`` adds ``delta`` and the Akaike ``weight`` (which adjusted R² does not have).
+    ``terms``, ``formula`` and ``fit`` are those of the first model.
+    """
+
+    criterion: Criterion
+    delta: np.ndarray
+    winner: Selection
+
+    @classmethod
+    def ranked(cls, found: Subsets, criterion: Criterion) -> "AllSubsets":
+        order, delta = found.ranking(criterion)
+        members, scores = found.members[order], found.scores.take(order)
+        return cls(found.largest, members, scores, criterion, delta, found._chosen(order[0]))
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.winner.terms
+
+    @property
+    def formula(self) -> str:
+        return self.winner.formula
+
+    @property
+    def fit(self) -> FittedModel:
+        return self.winner.fit
+
+    def best(self, criterion: Criterion | None = None) -> Selection:
+        """The best model, by the search's criterion or by another."""
+        return self.winner if criterion is None else super().best(criterion)
+
+    def plot(
+        self, kind: PlotKind | None = None, ax: "Axes | None" = None, *, by: Criterion | None = None
+    ) -> "Axes":
+        """As `Subsets.plot`, by default with the search's criterion."""
+        return super().plot(kind or self.criterion, ax, by=by or self.criterion)
+
+    def _columns(self) -> dict[str, Any]:
+        if higher_is_better(self.criterion):
+            weight = np.full(len(self.delta), np.nan)
+        else:
+            weight = akaike_weights(self.delta)
+        return super()._columns() | {"delta": self.delta.copy(), "weight": weight}
+
+    def _report(self) -> tuple[list[str], pd.DataFrame]:
+        count, shown = len(self.members), ["terms", "size", "p", self.criterion, "delta", "weight"]
+        heading = f"{count:,} models by {self.criterion}, on {rows_line(self.largest)}"
+        if count > 10:
+            heading += "; the best 10:"
+        if "problem" in self.table:
+            shown.append("problem")
+        return [heading], self.table.head(10)[shown]
