@@ -17,16 +17,6 @@ COURSE = "score ~ gender + age + cls_level + cls_profs + cls_credits"
 
 
 @key.shared
-def accounts(hitters):
-    return {name: wm.fit(f"log(Salary) ~ {side}", hitters) for name, side in ACCOUNTS.items()}
-
-
-@key.shared
-def career(accounts):
-    return accounts["career"]
-
-
-@key.shared
 def course(evals):
     return wm.fit(COURSE, evals)
 
@@ -37,8 +27,10 @@ def chosen(course):
 
 
 @key.model("salary_fit", points=2)
-def _(career, hitters):
-    yield career
+def _(hitters):
+    fit = wm.fit(f"log(Salary) ~ {ACCOUNTS['career']}", hitters)
+    yield fit
+    yield mistakes.response_scale(fit)
     yield Mistake(
         "square_lost",
         wm.fit("log(Salary) ~ Hits + Years", hitters),
@@ -48,8 +40,8 @@ def _(career, hitters):
 
 
 @key.number("hits_percent", points=2)
-def _(career):
-    change = 50 * career.params["Hits"]
+def _(salary_fit):
+    change = 50 * salary_fit.params["Hits"]
     yield 100 * np.expm1(change)
     yield Mistake(
         "log_scale_left",
@@ -68,24 +60,37 @@ def _(career):
 
 
 @key.number("salary_aic", points=2)
-def _(career):
-    yield wm.aic(career)
-    yield mistakes.criterion(career, "aic")
+def _(salary_fit):
+    yield wm.aic(salary_fit)
+    yield mistakes.criterion(salary_fit, "aic")
 
 
 @key.ranking("salary_ranking", list(ACCOUNTS), points=2)
-def _(accounts):
-    ranking = Best.order({name: wm.aic(fit) for name, fit in accounts.items()})
+def _(salary_fit, hitters):
+    def ranked(response, sides=ACCOUNTS):
+        others = {name: side for name, side in sides.items() if name != "career"}
+        fits = {name: wm.fit(f"{response} ~ {side}", hitters) for name, side in others.items()}
+        fits["career"] = salary_fit
+        return Best.order({name: wm.aic(fit) for name, fit in fits.items()})
+
+    ranking = ranked("log(Salary)")
     yield ranking
     yield Mistake("highest_chosen", ranking.value[::-1])
+    # A slip in question 1 may have been repeated in the other three fits.
+    yield mistakes.also_follows(ranked(salary_fit.model.endog_names).value)
+    if len(salary_fit.params) == 3:
+        yield mistakes.also_follows(ranked("log(Salary)", ACCOUNTS | {"experience": "Years"}).value)
 
 
 @key.number("held_out_rmse", points=2)
-def _(hitters):
+def _(salary_fit, hitters):
     paid = hitters.dropna()
-    fit = wm.fit(f"log(Salary) ~ {ACCOUNTS['career']}", paid[:150])
-    mse = np.mean((np.log(paid["Salary"][150:]) - fit.predict(paid[150:])) ** 2)
+    fit = wm.fit(salary_fit.model.formula, paid[:150])
+    predicted = fit.predict(paid[150:])
+    mse = np.mean((salary_fit.model.endog[150:] - predicted) ** 2)
     yield np.sqrt(mse)
+    # After a slip in the response, its predictions may still have been set against log(Salary).
+    yield mistakes.also_follows(np.sqrt(np.mean((np.log(paid["Salary"][150:]) - predicted) ** 2)))
     yield Mistake("training_error", np.sqrt(fit.ssr / 150))
     yield Mistake("root_not_taken", mse, message="The square root was not taken.", credit=0.5)
 

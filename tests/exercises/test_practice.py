@@ -70,5 +70,6 @@ def test_mistakes_that_cannot_be_told_apart_are_found():
 
     assert misdiagnoses(PracticeChecks(key).workings) == [
         "x: the mistake stopped_early gives 10, which is marked as right.",
-        "x: the mistake own_variance gives 8, which is marked as different_rows.",
+        "x: the mistake different_rows gives 8, which is marked as ambiguous.",
+        "x: the mistake own_variance gives 8, which is marked as ambiguous.",
     ]

@@ -1,8 +1,8 @@
 """Questions that say which mistake was made: practice sets and homework.
 
 ``key`` declares questions, ``kinds`` turns answers into plain data and compares them, ``mistakes``
-recomputes the usual errors, and ``marking`` joins the three. ``practice`` and ``assignment`` read
-the two sorts of source.
+recomputes the usual errors, and ``workings`` runs the key. ``marking`` joins them, with
+``diagnosing`` and ``follow_through``. ``practice`` and ``assignment`` read the two sorts of source.
 """
 
 from . import mistakes

@@ -15,7 +15,8 @@ import pandas as pd
 from . import cells, variants
 from .key import Key, Question, Work, run_key
 from .kinds import Function, Id
-from .marking import Mark, Workings, inputs, key_failure, mark
+from .marking import AnswerSheet, Mark
+from .workings import Workings, inputs, key_failure
 
 FORMAT = 1
 ID_REQUEST = {"name": "student_id"} | Id().request()
@@ -121,13 +122,12 @@ class Assignment:
         Malformed answers score nothing. ``RuntimeError`` means that the key itself failed.
         """
         answers = answers if isinstance(answers, Mapping) else {}
-        own = self._last_workings(student_id) if student_id else None
-        marks = {}
-        for name, question in self.key.questions.items():
-            needs = inputs(self.key, question.work)
-            whole = self._whole if needs and "student_id" not in needs else None
-            marks[name] = mark(question, answers.get(name), own if needs else self._whole, whole)
-        return marks
+        sheet = AnswerSheet(
+            lambda question: answers.get(question.name),
+            lambda question: self._workings_for(question.work, student_id),
+            self._whole_for,
+        )
+        return {question.name: sheet.mark(question) for question in self.questions}
 
     def expected(self, student_id: str | None) -> dict[str, str]:
         """The right answer to each automatic question on a student's rows, for a marker to read.
@@ -158,6 +158,11 @@ class Assignment:
         if not inputs(self.key, work):
             return self._whole
         return self._last_workings(student_id) if student_id else None
+
+    def _whole_for(self, question: Question) -> Workings | None:
+        """The key on the whole data, if the question's answer depends on the student's rows."""
+        needs = inputs(self.key, question.work)
+        return self._whole if needs and "student_id" not in needs else None
 
     @cached_property
     def _last_workings(self) -> Callable[[str], Workings]:
@@ -195,6 +200,8 @@ def load_assignment(folder: str | Path) -> Assignment:
         if path.parent != folder or not path.is_file():
             raise ValueError(f"assignment.toml lists {path.name}, which is not in {folder} itself.")
     key = assignment.key
+    key.data = assignment._names.keys()
+    key.check_order()
     if strays := key.references.keys() - {q.name for q in assignment.questions if q.written}:
         raise ValueError(
             f"key.py has a reference for {', '.join(sorted(strays))}, which is not a written, "

@@ -22,21 +22,18 @@ from whichmodel.exercises import Best, Key, Mistake, mistakes
 key = Key()
 
 
-@key.shared
-def full(prostate):  # a parameter named after a data set gets the student's own rows
-    return wm.fit("lpsa ~ lcavol + svi + gleason", prostate)
-
-
 @key.model("fit", points=1)
-def _(full):
-    yield full  # first the right answer, then any mistakes
+def _(prostate):  # a parameter named after a data set gets the student's own rows
+    yield wm.fit("lpsa ~ lcavol + svi + gleason", prostate)  # the right answer, then any mistakes
+    shorter = wm.fit("lpsa ~ lcavol + svi", prostate)
+    yield Mistake("term_left_out", shorter, message="`gleason` is missing.", credit=0.5)
 
 
 @key.number("aic", points=2)
-def _(full):
-    yield wm.aic(full)
-    yield mistakes.variance_not_counted(full)
-    yield Mistake("bic_for_aic", wm.bic(full), message="This is the BIC.", credit=0.25)
+def _(fit):  # named after an earlier question, so a slip declared there costs nothing here
+    yield wm.aic(fit)
+    yield mistakes.variance_not_counted(fit)
+    yield Mistake("bic_for_aic", wm.bic(fit), message="This is the BIC.", credit=0.25)
 
 
 @key.terms("best_alone", points=1)
@@ -62,6 +59,13 @@ key.choice(
 )
 
 key.written("why", {"Says that R² never falls when a term is added": 1, "Names AIC's penalty": 1})
+
+key.figure("residual_plot", {"Has residuals against fitted values, with both axes labelled": 1})
+
+
+@key.reference("residual_plot")  # shown to the marker, beside each student's answer
+def _(fit):
+    return {"lowest residual": fit.resid.min(), "highest residual": fit.resid.max()}
 '''
 
 _OPENING = """\
@@ -72,6 +76,8 @@ that the question names. Before you hand in, restart the kernel and run every ce
 
 _GIVEN = """\
 # Students get the code cells that are tagged "given", like this one, and no others.
+import matplotlib.pyplot as plt
+
 import whichmodel as wm
 from whichmodel.exercises import variant
 
@@ -82,7 +88,9 @@ _QUESTIONS = {
     "**1.** Fit `lpsa` on `lcavol`, `svi` and `gleason`, as `fit`.": (
         'fit = wm.fit("lpsa ~ lcavol + svi + gleason", prostate)'
     ),
-    "**2.** Give its AIC, counting the error variance, as `aic`.": ("aic = -2 * fit.llf + 2 * 5"),
+    "**2.** Give its AIC, counting the error variance, as `aic`.": (
+        "aic = -2 * fit.llf + 2 * (len(fit.params) + 1)"
+    ),
     "**3.** Which of the three predictors has the best AIC on its own?": ('best_alone = "lcavol"'),
     "**4.** Write AIC's penalty for a least-squares model with `p` coefficients.": (
         "def penalty(p):\n    return 2 * (p + 1)"
@@ -90,6 +98,11 @@ _QUESTIONS = {
     "**5.** What can be said of the model with the lowest AIC?": 'meaning = "b"',
     "**6.** Why not choose the model with the highest R²?": (
         'why = "R² never falls when a term is added, whereas AIC charges 2 for each coefficient."'
+    ),
+    "**7.** Plot the residuals of `fit` against its fitted values, as `residual_plot`.": (
+        "residual_plot, ax = plt.subplots()\n"
+        "ax.scatter(fit.fittedvalues, fit.resid)\n"
+        'ax.set(xlabel="Fitted lpsa", ylabel="Residual")'
     ),
 }
 

@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
+FOLLOW_THROUGH = "follow_through"
 
 
 class Mistake:
@@ -42,8 +43,19 @@ class Mistake:
 
     def then(self, function: Callable[[Any], Any]) -> "Mistake":
         """The same mistake carried on through a calculation, as from a model to its R²."""
-        values = map(function, self.values)
+        return self.giving(*map(function, self.values))
+
+    def giving(self, *values: Any) -> "Mistake":
+        """The same mistake, with other answers."""
         return Mistake(self.name, *values, message=self.message, credit=self.credit)
 
     def __repr__(self) -> str:
         return f"Mistake({self.name!r})"
+
+
+class Mistakes(list[Mistake]):
+    """Several mistakes, to be yielded together."""
+
+    def then(self, function: Callable[[Any], Any]) -> "Mistakes":
+        """Each of them carried on through a calculation."""
+        return Mistakes(mistake.then(function) for mistake in self)

@@ -12,10 +12,13 @@ from typing import Any
 
 import whichmodel as wm
 
+from .catalogue import FOLLOW_THROUGH
 from .collecting import collect
 from .key import Key, run_key
 from .kinds import kind_of
-from .marking import Workings, mark
+from .marking import AnswerSheet
+from .summary import summarise
+from .workings import Workings
 
 _COLOURS = {True: "#009e73", False: "#d55e00", None: "#888888"}
 _BLANK = "Not answered yet. Fill in its cell, and run it."
@@ -49,14 +52,12 @@ class FormChecks:
     def __call__(self, name: str, namespace: Mapping[str, Any] | None = None) -> Feedback:
         if not isinstance(name, str) or name not in self._requests:
             raise ValueError(f"Name a question, in quotes: {', '.join(self._requests)}.")
-        if namespace is None:
-            namespace = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
+        return self._judge(name, _callers_variables() if namespace is None else namespace)
+
+    def _judge(self, name: str, namespace: Mapping[str, Any]) -> Feedback:
         collected = collect(namespace, self._requests[name])
         if not collected:
             return Feedback(name, None, "blank", _BLANK)
-        return self._judge(name, collected)
-
-    def _judge(self, name: str, collected: dict[str, Any]) -> Feedback:
         if "problem" in collected:
             return Feedback(name, False, "unreadable", collected["problem"])
         shown = textwrap.shorten(kind_of(self._requests[name]).show(collected["value"]), 200)
@@ -71,16 +72,39 @@ class PracticeChecks(FormChecks):
         super().__init__([q.request() for q in key.questions.values() if q.has_variable])
         self.workings = Workings(key, wm.load)
 
-    def _judge(self, name: str, collected: dict[str, Any]) -> Feedback:
+    def summary(self, namespace: Mapping[str, Any] | None = None) -> Feedback:
+        """What is right, what is left, and which sections of the chapter to reread."""
+        sheet = self._sheet(_callers_variables() if namespace is None else namespace)
+        questions = self.workings.key.questions
+        diagnoses = {name: sheet.mark(questions[name]).diagnosis for name in self._requests}
+        done = set(diagnoses.values()) <= {"right", "written"}
+        return Feedback("Summary", done or None, "summary", summarise(questions, diagnoses))
+
+    def _judge(self, name: str, namespace: Mapping[str, Any]) -> Feedback:
         question = self.workings.key.questions[name]
-        verdict = mark(question, collected, self.workings)
-        if verdict.diagnosis == "written":
+        verdict = self._sheet(namespace).mark(question)
+        diagnosis, message = verdict.diagnosis, verdict.message
+        if diagnosis == "blank":
+            return Feedback(name, None, diagnosis, _BLANK)
+        if diagnosis == "written":
             rubric = "".join(f"\n- {text}" for _, text in question.rubric)
-            return Feedback(name, None, "written", f"Judge it yourself. A good answer:{rubric}")
-        right, message = verdict.diagnosis == "right", verdict.message
-        if verdict.diagnosis == "wrong" and question.hints:
+            return Feedback(name, None, diagnosis, f"Judge it yourself. A good answer:{rubric}")
+        if diagnosis in ("right", FOLLOW_THROUGH):
+            return Feedback(name, True, diagnosis, message)
+        if diagnosis in ("wrong", "ambiguous") and question.hints:
             message += f"\nHint: {question.hints[0]}"
-        return Feedback(name, right, verdict.diagnosis, message if right else f"Not yet. {message}")
+        return Feedback(name, False, diagnosis, f"Not yet. {message}")
+
+    def _sheet(self, namespace: Mapping[str, Any]) -> AnswerSheet:
+        return AnswerSheet(
+            lambda question: collect(namespace, self._requests[question.name]),
+            lambda question: self.workings,
+        )
+
+
+def _callers_variables() -> Mapping[str, Any]:
+    """The global variables of the code that called this function's caller."""
+    return inspect.currentframe().f_back.f_back.f_globals  # type: ignore[union-attr]
 
 
 def form_checks(requests: list[dict[str, Any]]) -> FormChecks:

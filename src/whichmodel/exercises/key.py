@@ -1,14 +1,16 @@
 """Declaring questions: their kinds, their right answers and their mistakes."""
 
+import inspect
 import json
 import keyword
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any, Literal, TypedDict, Unpack
 
 import pandas as pd
 
+from ..datasets import catalogue
 from .catalogue import Mistake
 from .kinds import (
     KINDS,
@@ -30,10 +32,13 @@ Work = Callable[..., Any]
 
 
 class Common(TypedDict, total=False):
-    """What any question may be given: its points (1 by default), and a hint or several."""
+    """What any question may be given: its points (1 by default), a hint or several, and the heading
+    of the chapter's section to reread.
+    """
 
     points: float
     hint: str | Sequence[str]
+    section: str
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,7 @@ class Question:
     hints: tuple[str, ...] = ()
     options: tuple[tuple[str, str], ...] = ()
     rubric: tuple[tuple[float, str], ...] = ()
+    section: str = ""
 
     @property
     def written(self) -> bool:
@@ -95,7 +101,8 @@ class Key:
 
     Most methods decorate a function that yields the right answer, and then any number of
     mistakes. The mistakes are computed only for a wrong answer. A parameter of that function is
-    named after what it wants: a data set, a ``shared`` function, or ``student_id``.
+    named after what it wants: a ``shared`` function, a data set, ``student_id``, or an earlier
+    question, whose slips are then followed through.
 
     Examples
     --------
@@ -113,6 +120,44 @@ class Key:
         self.questions: dict[str, Question] = {}
         self.helpers: dict[str, Work] = {}
         self.references: dict[str, Work] = {}
+        #: The names of the data sets that a parameter can ask for.
+        self.data: Collection[str] = catalogue()
+
+    def question_named(self, parameter: str) -> Question | None:
+        """The question that a parameter asks for. A shared function or a data set comes first."""
+        if parameter in self.helpers or parameter in self.data:
+            return None
+        return self.questions.get(parameter)
+
+    def needs(self, work: Work) -> set[str]:
+        """Every name that a function asks for, itself or through those that it names."""
+        found: set[str] = set()
+        pending = [work]
+        while pending:
+            for name in inspect.signature(pending.pop()).parameters.keys() - found:
+                found.add(name)
+                if question := self.question_named(name):
+                    pending.append(question.work)
+                elif name in self.helpers:
+                    pending.append(self.helpers[name])
+        return found
+
+    def rests_on(self, work: Work) -> list[Question]:
+        """The questions whose answers a function needs, in their order."""
+        asked = set(filter(self.question_named, self.needs(work)))
+        return [question for name, question in self.questions.items() if name in asked]
+
+    def check_order(self) -> None:
+        """Refuse a question that rests on itself, on a later one, or on one marked by hand."""
+        usable: set[str] = set()
+        for name, question in self.questions.items():
+            if others := [q.name for q in self.rests_on(question.work) if q.name not in usable]:
+                raise ValueError(
+                    f"The key to {name} asks for the answer to {', '.join(others)}. It can ask "
+                    "only for an earlier question's, and for none that is marked by hand."
+                )
+            if not question.written:
+                usable.add(name)
 
     def shared(self, work: Work) -> Work:
         """Compute something once for each student, for any question that names it."""
@@ -120,7 +165,7 @@ class Key:
         return work
 
     def number(self, name: str, *, tol: float | None = None, **common: Unpack[Common]) -> Work:
-        """A number: within ``tol``, or by default exact or rounded to three figures or more."""
+        """A number: exact, within ``tol``, or rounded to three figures or more."""
         return self._decorator(name, Number(tol), common)
 
     def numbers(self, name: str, *, tol: float | None = None, **common: Unpack[Common]) -> Work:
@@ -176,20 +221,30 @@ class Key:
         self._add(name, Choice(letters), work, common, options=tuple(options.items()))
 
     def written(
-        self, name: str, rubric: Mapping[str, float], *, hint: str | Sequence[str] = ()
+        self,
+        name: str,
+        rubric: Mapping[str, float],
+        *,
+        hint: str | Sequence[str] = (),
+        section: str = "",
     ) -> None:
         """A written answer. ``rubric`` maps each thing that it should do to its points."""
-        self._add_by_hand(name, Written(), rubric, hint)
+        self._add_by_hand(name, Written(), rubric, Common(hint=hint, section=section))
 
     def figure(
-        self, name: str, rubric: Mapping[str, float], *, hint: str | Sequence[str] = ()
+        self,
+        name: str,
+        rubric: Mapping[str, float],
+        *,
+        hint: str | Sequence[str] = (),
+        section: str = "",
     ) -> None:
         """A matplotlib figure, marked by hand against ``rubric``."""
-        self._add_by_hand(name, Figure(), rubric, hint)
+        self._add_by_hand(name, Figure(), rubric, Common(hint=hint, section=section))
 
     def report(self, name: str, rubric: Mapping[str, float]) -> None:
         """The whole notebook, marked by hand against ``rubric``."""
-        self._add_by_hand(name, Report(), rubric, ())
+        self._add_by_hand(name, Report(), rubric, Common())
 
     def reference(self, name: str) -> Work:
         """Values for the marker of a hand-marked question: a function that returns a dict."""
@@ -202,9 +257,9 @@ class Key:
         return declare
 
     def _add_by_hand(
-        self, name: str, kind: Kind, rubric: Mapping[str, float], hint: str | Sequence[str]
+        self, name: str, kind: Kind, rubric: Mapping[str, float], common: Common
     ) -> None:
-        common = Common(points=sum(rubric.values()), hint=hint)
+        common["points"] = sum(rubric.values())
         lines = tuple((float(points), text) for text, points in rubric.items())
         self._add(name, kind, lambda: "", common, rubric=lines)
 
@@ -222,7 +277,8 @@ class Key:
         if not points > 0:
             raise ValueError(f"{name}: a question is worth more than 0 points, not {points:g}.")
         hints = (hint,) if isinstance(hint, str) else tuple(hint)
-        self.questions[name] = Question(name, kind, work, points, hints, **details)
+        section = common.get("section", "")
+        self.questions[name] = Question(name, kind, work, points, hints, section=section, **details)
 
 
 def run_key(source: str, filename: str, namespace: dict[str, Any]) -> Key:

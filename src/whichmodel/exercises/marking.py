@@ -1,16 +1,16 @@
-"""Marking one answer against the key. The answer is plain data, and is not trusted."""
+"""Marking a student's answers against the key. The answers are plain data, and are not trusted."""
 
-import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-import pandas as pd
+from .catalogue import FOLLOW_THROUGH, Mistake
+from .diagnosing import built_in, declared, diagnose
+from .follow_through import Reworked, rework
+from .key import Question
+from .workings import Workings, inputs, key_failure
 
-from .catalogue import Mistake
-from .key import Best, Key, Question, Work
+__all__ = ["AnswerSheet", "Mark", "Workings", "inputs", "mark", "unmarkable"]
 
 
 @dataclass(frozen=True)
@@ -25,79 +25,113 @@ class Mark:
     near_tie: bool = False
 
 
-class Solution:
-    """A question worked on one variant: the right answer at once, the mistakes if asked for."""
+class AnswerSheet:
+    """One student's answers, each marked once, and in the light of those that it rests on.
 
-    def __init__(self, question: Question, result: Any) -> None:
-        self._kind = question.kind
-        self._rest: Iterator = result if inspect.isgenerator(result) else iter([result])
-        first = next(self._rest)
-        self.near_tie = isinstance(first, Best) and not first.lead >= first.at_least
-        self.right = self._kind.expect(first.value if isinstance(first, Best) else first)
-        if not self._kind.valid(self.right):
-            raise ValueError("its right answer is too large, or not finite")
+    Parameters
+    ----------
+    collected : callable
+        Gives what ``collect`` read for a question.
+    workings : callable
+        Gives the key on the student's data for a question: None if the student is unknown.
+    whole : callable, optional
+        Gives the key on the whole data, for a question where the student's are only a part.
+    """
 
-    @cached_property
-    def mistakes(self) -> list[tuple[Mistake, Any]]:
-        """Each declared mistake, with each answer that it leads to."""
-        declared = [m for item in self._rest for m in (item if isinstance(item, list) else [item])]
-        if strays := [m for m in declared if not isinstance(m, Mistake) or not m.values]:
-            raise TypeError(
-                f"after the right answer, yield Mistakes with values, not {strays[0]!r}"
-            )
-        return [(m, self._kind.expect(value)) for m in declared for value in m.values]
+    def __init__(
+        self,
+        collected: Callable[[Question], Any],
+        workings: Callable[[Question], Workings | None],
+        whole: Callable[[Question], Workings | None] = lambda question: None,
+    ) -> None:
+        self._collected, self._workings, self._whole = collected, workings, whole
+        self._marks: dict[str, Mark] = {}
+        #: The key's value for each answer that was a declared slip, or followed from one.
+        self._slips: dict[str, Any] = {}
+
+    def mark(self, question: Question) -> Mark:
+        """The verdict on one answer. ``RuntimeError`` means that the key itself failed."""
+        if question.name not in self._marks:
+            self._marks[question.name] = self._mark(question)
+        return self._marks[question.name]
+
+    def _mark(self, question: Question) -> Mark:
+        if not question.has_variable:
+            return Mark(None, question.points, "written", "Awaiting its mark.")
+        collected = self._collected(question)
+        if verdict := unmarkable(question, collected):
+            return verdict
+        shown = _text(question.kind.show(collected["value"]))
+        if question.written:
+            return Mark(None, question.points, "written", "Awaiting its mark.", shown)
+        workings = self._workings(question)
+        if workings is None:
+            message = "No student id was typed, so your data are not known."
+            return Mark(0.0, question.points, "no_id", message, shown)
+        try:
+            with key_failure(question.name):
+                solution = workings.solve(question)
+                plain = question.kind.resolve(collected["value"], workings.frames)
+                if question.kind.same(plain, solution.right):
+                    why = question.options[ord(plain) - ord("a")][1] if question.options else ""
+                    message = f"Right. {why}".strip()
+                    return Mark(question.points, question.points, "right", message, shown)
+                mistake, near_tie = self._explain(question, plain, workings)
+        except RuntimeError:
+            for used in filter(None, (workings, self._whole(question))):
+                used.forget(question)
+            raise
+        points = round(mistake.credit * question.points, 6)
+        return Mark(points, question.points, mistake.name, _text(mistake.message), shown, near_tie)
+
+    def _explain(self, question: Question, plain: Any, workings: Workings) -> tuple[Mistake, bool]:
+        """Why an answer differs from the right one, and whether that was a near tie."""
+        kind, solution = question.kind, workings.solve(question)
+        slips, right = self._earlier(question, workings)
+        again = rework(question, plain, workings, slips, right) if slips else Reworked()
+        if again.followed:
+            self._slips[question.name] = again.followed.values[0]
+            message = f"Right, given {_answers_to(slips)}. {again.followed.message}"
+            return Mistake(FOLLOW_THROUGH, message=message, credit=again.followed.credit), False
+
+        as_it_stands = declared(kind, plain, solution)
+        matched = [*again.matched, *as_it_stands]
+        if matched:
+            self._slips[question.name] = matched[0].values[0]
+        seen = built_in(kind, plain, kind.resolve(solution.right, workings.frames), solution)
+        if again.seen and again.seen.credit > seen.credit and not as_it_stands:
+            seen = again.seen
+        whole = self._whole(question)
+        whole_data = whole is not None and kind.same(plain, whole.solve(question).right)
+        mistake = diagnose(kind, plain, matched, seen, whole_data)
+        if not as_it_stands and (mistake is again.seen or mistake in again.matched):
+            message = f"{mistake.message} (This is judged from {_answers_to(slips)}.)"
+            mistake = Mistake(mistake.name, message=message, credit=mistake.credit)
+        return mistake, solution.near_tie or again.near_tie
+
+    def _earlier(
+        self, question: Question, workings: Workings
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The key's values for the answers that a question rests on: the slips, and the right."""
+        slips, right = {}, {}
+        for earlier in workings.key.rests_on(question.work):
+            if self.mark(earlier).diagnosis == "right":
+                right[earlier.name] = workings.solve(earlier).value
+            elif earlier.name in self._slips:
+                slips[earlier.name] = self._slips[earlier.name]
+        return slips, right
 
 
-class Workings:
-    """The key, worked as far as need be on one student's data. ``load`` gives a data set."""
-
-    def __init__(self, key: Key, load: Callable[[str], pd.DataFrame], student_id: str = "") -> None:
-        self.key, self._load = key, load
-        self._values: dict[str, Any] = {"student_id": student_id}
-        self._solutions: dict[str, Solution] = {}
-
-    @property
-    def frames(self) -> list[pd.DataFrame]:
-        """The data that the key has used so far."""
-        return [value for value in self._values.values() if isinstance(value, pd.DataFrame)]
-
-    def solve(self, question: Question) -> Solution:
-        """The question's solution."""
-        if question.name not in self._solutions:
-            self._solutions[question.name] = Solution(question, self.call(question.work))
-        return self._solutions[question.name]
-
-    def forget(self, question: Question) -> None:
-        """Drop a solution that failed part of the way through."""
-        self._solutions.pop(question.name, None)
-
-    def call(self, work: Work) -> Any:
-        """Call a function of the key with what its parameters name."""
-        return work(*map(self._value, inspect.signature(work).parameters))
-
-    def _value(self, name: str) -> Any:
-        if name not in self._values:
-            helper = self.key.helpers.get(name)
-            self._values[name] = self.call(helper) if helper else self._load(name)
-        value = self._values[name]
-        return value.copy(deep=False) if isinstance(value, pd.DataFrame) else value
-
-
-def inputs(key: Key, work: Work) -> set[str]:
-    """The data sets, and the id, that a function of the key depends on."""
-    found: set[str] = set()
-    for name in inspect.signature(work).parameters:
-        found |= inputs(key, key.helpers[name]) if name in key.helpers else {name}
-    return found
-
-
-@contextmanager
-def key_failure(name: str) -> Iterator[None]:
-    """Turn any error into a ``RuntimeError`` that names the question whose key failed."""
-    try:
-        yield
-    except Exception as error:
-        raise RuntimeError(f"The key to {name} failed: {error!r}") from error
+def mark(
+    question: Question, collected: Any, workings: Workings | None, whole: Workings | None = None
+) -> Mark:
+    """Mark one answer by itself, as if the questions before it had been left blank."""
+    sheet = AnswerSheet(
+        lambda asked: collected if asked.name == question.name else None,
+        lambda asked: workings,
+        lambda asked: whole,
+    )
+    return sheet.mark(question)
 
 
 def unmarkable(question: Question, collected: Any) -> Mark | None:
@@ -113,45 +147,9 @@ def unmarkable(question: Question, collected: Any) -> Mark | None:
     return None
 
 
-def mark(
-    question: Question, collected: Any, workings: Workings | None, whole: Workings | None = None
-) -> Mark:
-    """Mark what ``collect`` gave, on a student's ``workings``: None if the student is unknown.
-
-    ``whole`` is the key on the whole data, where the student's are only a part.
-    """
-    if not question.has_variable:
-        return Mark(None, question.points, "written", "Awaiting its mark.")
-    if verdict := unmarkable(question, collected):
-        return verdict
-    shown = _text(question.kind.show(collected["value"]))
-    if question.written:
-        return Mark(None, question.points, "written", "Awaiting its mark.", shown)
-    if workings is None:
-        message = "No student id was typed, so your data are not known."
-        return Mark(0.0, question.points, "no_id", message, shown)
-    try:
-        solution = workings.solve(question)
-        plain = question.kind.resolve(collected["value"], workings.frames)
-        if question.kind.same(plain, solution.right):
-            why = question.options[ord(plain) - ord("a")][1] if question.options else ""
-            return Mark(question.points, question.points, "right", f"Right. {why}".strip(), shown)
-        mistake = _diagnose(question, plain, solution, whole)
-    except Exception as error:
-        workings.forget(question)
-        raise RuntimeError(f"The key to {question.name} failed: {error!r}") from error
-    points = round(mistake.credit * question.points, 6)
-    return Mark(points, question.points, mistake.name, mistake.message, shown, solution.near_tie)
-
-
-def _diagnose(question: Question, plain: Any, solved: Solution, whole: Workings | None) -> Mistake:
-    kind = question.kind
-    for mistake, expected in solved.mistakes:
-        if kind.same(plain, expected):
-            return mistake
-    if whole and kind.same(plain, whole.solve(question).right):
-        return Mistake("whole_data")
-    return kind.diagnose(plain, solved.right) or Mistake("wrong", message="This is not the answer.")
+def _answers_to(names: dict[str, Any]) -> str:
+    listed = " and ".join(f"`{name}`" for name in names)
+    return f"your answers to {listed}" if len(names) > 1 else f"your answer to {listed}"
 
 
 def _text(text: str) -> str:

@@ -6,6 +6,7 @@ The statistics are imported late, so that reading a key loads none of them.
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,18 +14,18 @@ import pandas as pd
 
 import whichmodel as wm
 
-from .catalogue import Mistake
+from .catalogue import FOLLOW_THROUGH, Mistake, Mistakes
 
 #: Each convention that counts the error variance, and its twin that does not.
 _WITHOUT_VARIANCE = {"r": "statsmodels", "sleuth": "step"}
 
 
-def criterion(fit: Any, name: str = "aic", convention: str = "r") -> list[Mistake]:
+def criterion(fit: Any, name: str = "aic", convention: str = "r") -> Mistakes:
     """All the slips in working out one fit's AIC or BIC."""
     slips = [other_convention, log_base_10, likelihood_sign, penalty_left_out, other_criterion]
     if convention in _WITHOUT_VARIANCE and _parts(fit, name, convention)[1] > len(fit.params):
         slips.insert(0, variance_not_counted)
-    return [mistake for slip in slips if (mistake := slip(fit, name, convention)).values]
+    return Mistakes(mistake for slip in slips if (mistake := slip(fit, name, convention)).values)
 
 
 def variance_not_counted(fit: Any, name: str = "aic", convention: str = "r") -> Mistake:
@@ -93,6 +94,47 @@ def y_against_log_y(fits: Mapping[str, Any]) -> Mistake:
     """A Series of the fits' AICs, lowest first, with no allowance for their responses' scales."""
     aics = pd.Series({name: wm.aic(fit) for name, fit in fits.items()})
     return Mistake("y_against_log_y", aics.sort_values())
+
+
+def response_scale(fit: Any) -> Mistakes:
+    """Both slips in a least-squares fit of log(y): no logarithm, and one to base 10."""
+    return Mistakes([log_left_out(fit), log10_response(fit)])
+
+
+def log_left_out(fit: Any) -> Mistake:
+    """A least-squares fit of log(y), refitted to y itself."""
+    return Mistake("log_left_out", _with_response(fit, "{}"))
+
+
+def log10_response(fit: Any) -> Mistake:
+    """A least-squares fit of log(y), refitted to log10(y)."""
+    return Mistake("log_base_10", _with_response(fit, "log10({})"))
+
+
+def jacobian(fit: Any, name: str = "aic") -> Mistakes:
+    """All the slips in putting the AIC or BIC of a fit of log(y) on the scale of y."""
+    slips = jacobian_left_out, jacobian_wrong_sign, jacobian_not_doubled
+    return Mistakes(slip(fit, name) for slip in slips)
+
+
+def jacobian_left_out(fit: Any, name: str = "aic") -> Mistake:
+    """The criterion of a fit of log(y), as it stands."""
+    return Mistake("y_against_log_y", _corrected(fit, name, 0))
+
+
+def jacobian_wrong_sign(fit: Any, name: str = "aic") -> Mistake:
+    """The criterion of a fit of log(y), less 2 Σ log(y)."""
+    return Mistake("jacobian_wrong_sign", _corrected(fit, name, -2))
+
+
+def jacobian_not_doubled(fit: Any, name: str = "aic") -> Mistake:
+    """The criterion of a fit of log(y), plus Σ log(y) only once."""
+    return Mistake("jacobian_not_doubled", _corrected(fit, name, 1))
+
+
+def also_follows(*values: Any) -> Mistake:
+    """Other fair ways to carry on from an earlier slip. They count only after such a slip."""
+    return Mistake(FOLLOW_THROUGH, *values)
 
 
 def main_effect_dropped(fit: Any) -> Mistake:
@@ -181,6 +223,22 @@ def _parts(fit: Any, name: str, convention: Any) -> tuple[float, int, float]:
     log_n = math.log(fit.nobs)
     count = round((bic - aic) / (log_n - 2))
     return aic - 2 * count, count, 2 if name == "aic" else log_n
+
+
+def _corrected(fit: Any, name: str, times: float) -> float:
+    """A criterion of a fit of log(y), plus a multiple of Σ log(y)."""
+    misfit, k, price = _parts(fit, name, "r")
+    return misfit + price * k + times * fit.model.endog.sum()
+
+
+def _with_response(fit: Any, template: str) -> Any:
+    """A fit of log(y), refitted to the same rows with y put into ``template`` as its response."""
+    response, _, terms = fit.model.formula.partition("~")
+    logged = re.fullmatch(r"(?:np\.)?log\((.+)\)", response.strip())
+    if not logged:
+        raise ValueError(f"This mistake needs a response like log(y), not {response.strip()}.")
+    rows = fit.model.data.frame.loc[fit.model.data.row_labels]
+    return wm.fit(f"{template.format(logged[1])} ~{terms}", rows)
 
 
 def _fit_of(design: Any, model: Any) -> Any:

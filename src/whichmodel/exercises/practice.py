@@ -24,9 +24,10 @@ check = practice_checks("{packed}")"""
 _HOW = (
     "Run the cells in order, putting your answer in place of each `...`. The `check` below it says "
     "whether you are right and, if it can, what went wrong. Leave numbers unrounded, or give at "
-    "least three significant figures. Try the hints before the solutions, which are on this set's "
-    "page of the course site."
+    "least three significant figures, with every digit before the decimal point. Try the hints "
+    "before the solutions, which are on this set's page of the course site."
 )
+_SUMMARY = "## Summary\n\nRun this cell at any time, to see what is right and what is left."
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class PracticeSet:
             jupyter={"source_hidden": True},
             cellView="form",
         )
-        return cells.notebook([title, cells.markdown(_HOW), checks, *body])
+        summary = [cells.markdown(_SUMMARY), cells.code("check.summary()")]
+        return cells.notebook([title, cells.markdown(_HOW), checks, *body, *summary])
 
     def page(self) -> dict[str, Any]:
         """The notebook to publish: each question, its hints, then its solution under a fold."""
@@ -102,9 +104,9 @@ def load_practice(path: str | Path) -> PracticeSet:
     """Read a practice set's solution notebook, running only its cells tagged ``key``."""
     path = Path(path)
     content = cells.read(path)["cells"]
-    return PracticeSet(
-        path, content, run_key(_key_source(content), f"<the key in {path.name}>", {})
-    )
+    key = run_key(_key_source(content), f"<the key in {path.name}>", {})
+    key.check_order()
+    return PracticeSet(path, content, key)
 
 
 def _key_source(content: list[Cell]) -> str:

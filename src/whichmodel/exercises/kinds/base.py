@@ -44,6 +44,10 @@ class Kind(ABC):
         """A value from the key, as plain JSON."""
         return self.read(value)
 
+    def as_input(self, value: Any) -> Any:
+        """A value from the key, as a later question of the key is given it."""
+        return value
+
     @abstractmethod
     def valid(self, plain: Any) -> bool:
         """Whether ``read`` could have returned this."""
@@ -57,8 +61,19 @@ class Kind(ABC):
         return bool(plain == expected)
 
     def diagnose(self, plain: Any, right: Any) -> Mistake | None:
-        """What can be said of a wrong answer that is none of the question's own mistakes."""
+        """What can be said of a wrong answer that is none of the question's own mistakes.
+
+        A diagnosis has credit only if undoing the slip that it names would give the right answer.
+        """
         return None
+
+    def is_empty(self, plain: Any) -> bool:
+        """Whether the answer holds nothing, as a model with no terms does."""
+        return False
+
+    def is_constant(self, plain: Any, usual: Any) -> bool:
+        """Whether an answer that is ``usual`` without a slip needs no calculation with it."""
+        return False
 
     def show(self, plain: Any) -> str:
         """The answer, for a person to read."""

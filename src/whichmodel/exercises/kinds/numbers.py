@@ -15,12 +15,12 @@ from .base import FormError, Kind, is_label, is_list, is_real, wanted
 
 @dataclass(frozen=True)
 class Number(Kind):
-    """One number. Without ``tol``, any rounding that keeps three figures and the whole digits."""
+    """One number: within ``tol``, or any rounding that keeps three figures and the whole digits."""
 
     tol: float | None = None
 
     def read(self, value: Any) -> float:
-        array = _floats(value, "a number")
+        array = _floats(_labelled(value), "a number")
         if array.size != 1:
             raise FormError(f"The answer should be one number; yours holds {array.size}.")
         return array.item()
@@ -29,24 +29,33 @@ class Number(Kind):
         return is_real(plain)
 
     def same(self, plain: float, expected: float) -> bool:
-        if self.tol is not None:
-            return abs(plain - expected) <= self.tol
         if expected == 0:
-            return abs(plain) < 1e-9
-        three_figures = 2 - math.floor(math.log10(abs(expected)))
+            return abs(plain) <= (1e-9 if self.tol is None else self.tol)
         # The cap keeps an AIC of 40,000 apart from one that is 2 less.
-        near = abs(plain - expected) <= min(1e-4 * abs(expected), max(0.5, 1e-6 * abs(expected)))
-        return near or _rounds_to(expected, plain, three_figures)
+        default = min(1e-4 * abs(expected), max(0.5, 1e-6 * abs(expected)))
+        near = abs(plain - expected) <= (default if self.tol is None else self.tol)
+        three_figures = 2 - math.floor(math.log10(abs(expected)))
+        return near or _rounds_to(expected, plain, max(three_figures, 0))
 
     def diagnose(self, plain: float, right: float) -> Mistake | None:
-        if self.same(-plain, right):
+        def restores(undone: float) -> bool:
+            # Under a wide tolerance, a hundredth of almost any number is near a small answer.
+            return self.same(undone, right) and abs(undone - right) < abs(right) / 2
+
+        if restores(-plain):
             return Mistake("wrong_sign")
-        if self.same(plain / 100, right) or self.same(plain * 100, right):
+        if any(restores(float(Decimal(repr(plain)).scaleb(power))) for power in (-2, 2)):
             return Mistake("percentage")
-        if plain != 0 and _rounds_to(right, plain):
-            guessable = len(Decimal(repr(plain)).normalize().as_tuple().digits) == 1
-            return Mistake("too_few_digits", credit=0 if guessable else None)
+        figures = len(Decimal(repr(plain)).normalize().as_tuple().digits)
+        credit = 0 if figures == 1 else None  # one figure could be a guess
+        if plain != 0 and abs(right) < 100 and _rounds_to(right, plain, 0):
+            return Mistake("too_few_digits", credit=credit)
+        if abs(right) >= 100 and figures > 1 and _rounds_to(right, plain, -300):
+            return Mistake("whole_digits_rounded", credit=0 if figures == 2 else None)
         return None
+
+    def is_constant(self, plain: float, usual: float) -> bool:
+        return abs(plain) < 1e-9 or (_is_whole(plain) and not _is_whole(usual))
 
     def show(self, plain: float) -> str:
         return f"{plain:.7g}"
@@ -59,10 +68,7 @@ class Numbers(Kind):
     tol: float | None = None
 
     def read(self, value: Any) -> dict[str, list]:
-        if isinstance(value, Mapping):
-            value = pd.Series(value)
-        elif isinstance(value, pd.DataFrame):
-            value = value.squeeze()
+        value = _labelled(value)
         array = _floats(value, "a list of numbers")
         if array.squeeze().ndim > 1:
             raise FormError("The answer should be one list of numbers; yours is a table.")
@@ -98,6 +104,15 @@ class Numbers(Kind):
             return None
         return next((slip for slip in slips if slip and slip.credit == 0), slips[0])
 
+    def is_empty(self, plain: dict) -> bool:
+        return not plain["values"]
+
+    def is_constant(self, plain: dict, usual: dict) -> bool:
+        values, others = plain["values"], usual["values"]
+        if np.allclose(values, values[0], atol=0) and not np.allclose(others, others[0], atol=0):
+            return True
+        return all(map(_is_whole, values)) and not all(map(_is_whole, others))
+
     def show(self, plain: dict) -> str:
         return ", ".join(map(Number().show, plain["values"]))
 
@@ -116,7 +131,24 @@ def _floats(value: Any, what: str) -> np.ndarray:
     return array
 
 
-def _rounds_to(exact: float, given: float, decimals: int = 0) -> bool:
+def _rounds_to(exact: float, given: float, decimals: int) -> bool:
     """Whether ``given`` is ``exact`` to as many places as it has, and at least ``decimals``."""
     written = -int(Decimal(repr(given)).normalize().as_tuple().exponent)
-    return abs(given - exact) <= 0.5000001 * 10.0 ** -max(written, decimals, 0)
+    return abs(given - exact) <= 0.5000001 * 10.0 ** -max(written, decimals)
+
+
+def _is_whole(number: float) -> bool:
+    """Whether a number is whole. Far beyond a billion, every float is, so none counts."""
+    return abs(number) < 1e9 and abs(number - round(number)) < 1e-9
+
+
+def _labelled(value: Any) -> Any:
+    """A dict, or a table with one row or one column of numbers, as a Series."""
+    if isinstance(value, Mapping):
+        return pd.Series(value)
+    if not isinstance(value, pd.DataFrame):
+        return value
+    text = [name for name, column in value.items() if pd.api.types.is_string_dtype(column)]
+    if len(text) == 1 and value.shape[1] == 2:
+        value = value.set_index(text[0])
+    return value.squeeze()

@@ -20,7 +20,7 @@ _INTERCEPT = ("intercept", "(intercept)", "const", "1")
 
 @dataclass(frozen=True)
 class Terms(Kind):
-    """Terms, from a list, a formula, a fit or a search.
+    """Terms, from a list, a formula, a table, a fit or a search.
 
     A coefficient's name such as ``rank[T.tenured]`` is kept apart, as a column of its term: it
     stands for the term only if the factor's other columns are there too.
@@ -33,6 +33,11 @@ class Terms(Kind):
         terms = {term for label in labels if "[" not in label for term in spell(label)}
         columns = [term for label in labels if "[" in label for term in spell(label)]
         return {"terms": sorted(terms), "columns": sorted(columns)}
+
+    def as_input(self, value: Any) -> list[str]:
+        if hasattr(value, "params") or isinstance(value, str):
+            return self.read(value)["terms"]
+        return _labels(value)
 
     def valid(self, plain: Any) -> bool:
         return isinstance(plain, dict) and all(
@@ -52,6 +57,9 @@ class Terms(Kind):
 
     def diagnose(self, plain: dict, right: dict) -> Mistake | None:
         return Mistake("one_dummy") if plain["columns"] else compare(plain["terms"], right["terms"])
+
+    def is_empty(self, plain: dict) -> bool:
+        return not plain["terms"] and not plain["columns"]
 
     def show(self, plain: dict) -> str:
         parts = [*plain["terms"], *(f"a column of {term}" for term in plain["columns"])]
@@ -92,15 +100,14 @@ def compare(given: Iterable[str], right: Iterable[str]) -> Mistake | None:
 
 
 def _labels(value: Any) -> list[str]:
-    value = getattr(value, "terms", value) if not isinstance(value, pd.DataFrame) else value
+    value = _in_table(value) if isinstance(value, pd.DataFrame) else getattr(value, "terms", value)
     if isinstance(value, pd.Series) and len(value) == 1 and isinstance(value.iloc[0], tuple):
         value = value.iloc[0]  # the terms column of a table's first row
-    if (
-        isinstance(value, pd.Series)
-        and pd.api.types.is_string_dtype(value.index)
-        and value.dtype.kind == "f"
-    ):
-        value = value.index  # as in weights[weights > 0.8]
+    if isinstance(value, pd.Series) and pd.api.types.is_string_dtype(value.index):
+        if value.dtype.kind == "b":
+            value = value.index[value]  # as in weights > 0.8
+        elif value.dtype.kind in "fiu":
+            value = value.index  # as in weights[weights > 0.8]
     if isinstance(value, str):
         return [value.strip().removeprefix("- ")]  # as a step's table names a drop
     if isinstance(value, Iterable) and not isinstance(value, pd.DataFrame):
@@ -108,6 +115,19 @@ def _labels(value: Any) -> list[str]:
         if all(isinstance(label, str) for label in labels):
             return list(dict.fromkeys(labels))
     raise wanted('terms, such as ["age", "rank"] or "y ~ age + rank"', value)
+
+
+def _in_table(table: pd.DataFrame) -> Any:
+    """A table's terms: the column so named, or else a text index, or else its one text column."""
+    named = [column for name, column in table.items() if str(name).casefold() in ("term", "terms")]
+    if named:
+        return named[0].reset_index(drop=True)
+    if pd.api.types.is_string_dtype(table.index):
+        return table.index
+    text = [column for _, column in table.items() if pd.api.types.is_string_dtype(column)]
+    if len(text) != 1:
+        raise FormError("The terms should be your table's index, or its one column of text.")
+    return text[0]
 
 
 def _bare(variable: str) -> str:

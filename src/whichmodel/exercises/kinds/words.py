@@ -16,7 +16,7 @@ MAX_WRITTEN = 50_000
 
 @dataclass(frozen=True)
 class Ranking(Kind):
-    """All of ``labels`` in some order: a list, "A > B > C", or a sorted table's index."""
+    """All of ``labels`` in some order: a list, "A > B > C", or a table's index or column."""
 
     labels: Sequence[str]
 
@@ -25,19 +25,11 @@ class Ranking(Kind):
         return super().request() | {"labels": sorted(self.labels)}
 
     def read(self, value: Any) -> list[str]:
-        if isinstance(value, str):
-            value = re.split(r"[<>;]|,(?![^()]*\))", value)
-        elif isinstance(value, pd.DataFrame) or (
-            isinstance(value, pd.Series) and pd.api.types.is_numeric_dtype(value)
-        ):
-            value = value.index
-        if isinstance(value, Set | Mapping) or not isinstance(value, Iterable):
-            raise wanted("a list of names, in order", value)
         known = {_plain(label): label for label in self.labels}
-        order = [known.get(_plain(str(item)), "") for item in value]
-        if not self.valid(order):
-            raise FormError(f"List each of these once, in order: {', '.join(sorted(self.labels))}.")
-        return order
+        for listing in _listings(value):
+            if self.valid(order := [known.get(_plain(str(item)), "") for item in listing]):
+                return order
+        raise FormError(f"List each of these once, in order: {', '.join(sorted(self.labels))}.")
 
     def valid(self, plain: Any) -> bool:
         return is_list(plain, is_label) and sorted(plain) == sorted(self.labels)
@@ -114,6 +106,19 @@ class Id(Kind):
 
     def valid(self, plain: Any) -> bool:
         return is_label(plain)
+
+
+def _listings(value: Any) -> list[Iterable]:
+    """The places in an answer where a ranking's labels may be."""
+    if isinstance(value, str):
+        return [re.split(r"[<>;]|,(?![^()]*\))", value)]
+    if isinstance(value, pd.DataFrame):
+        return [value.index, *(column for _, column in value.items())]
+    if isinstance(value, pd.Series):
+        return [value.index] if pd.api.types.is_numeric_dtype(value) else [value, value.index]
+    if isinstance(value, Set | Mapping) or not isinstance(value, Iterable):
+        raise wanted("a list of names, in order", value)
+    return [value]
 
 
 def _plain(label: str) -> str:
