@@ -42,6 +42,7 @@ def _(hypotheses):
 @key.function(
     "my_aic",
     calls=[(Fit("y ~ x1 + x2", "cement"),), (Fit("bwt ~ lwt + race", "birthwt"),)],
+    allow=["loglik"],  # the rest of the library works out criteria, which the question forbids
     points=3,
 )
 def _():
@@ -49,6 +50,7 @@ def _():
     for mistake in mistakes.variance_not_counted, mistakes.log_base_10, mistakes.likelihood_sign:
         yield mistakes.of_function(mistake)
     yield Mistake("other_convention", lambda fit: wm.aic(fit, convention="step"))
+    yield mistakes.of_function(mistakes.penalty_left_out)
 
 
 @key.ranking("ozone_ranking", list(HYPOTHESES), points=2)

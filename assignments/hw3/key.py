@@ -5,6 +5,7 @@ from scipy import stats
 
 import whichmodel as wm
 from whichmodel.exercises import Best, Key, Mistake, mistakes
+from whichmodel.exercises.library import all_but
 
 key = Key()
 
@@ -40,6 +41,7 @@ def _(tape):
 @key.function(
     "my_cp",
     calls=[(130.0, 3, 100.0, 6, 56), (48.5, 2, 47.9, 5, 13), (912.0, 7, 640.0, 15, 93)],
+    allow=all_but(),
     points=2,
 )
 def _():
@@ -53,6 +55,11 @@ def _():
         lambda rss, p, rss_full, p_full, n: cp(rss, p, rss_full, 0, n),
         message="The full model's variance is its RSS over its degrees of freedom, not over n.",
         credit=0.5,
+    )
+    yield Mistake(
+        "full_models_p",
+        lambda rss, p, rss_full, p_full, n: cp(rss, p, rss_full, p_full, n) + 2 * (p_full - p),
+        message="The penalty counts the submodel's coefficients, and not the full model's.",
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 import whichmodel as wm
 from whichmodel.exercises import Best, Key, Mistake, mistakes
+from whichmodel.exercises.library import all_but
 
 key = Key()
 
@@ -19,6 +20,7 @@ def tape(bodyfat):
     "akaike_weights",
     calls=[(np.array([102.0, 100, 104.5]),), (np.array([-61.3, -58.1, -60.9, -55.0]),)],
     returns="numbers",
+    allow=all_but(),
     points=2,
 )
 def _():
@@ -74,6 +76,7 @@ def _(tape):
         ([["x", "z"], ["z"], ["x", "y", "z"], ["z"]], "z"),
         ([["u"], ["u", "v"], ["u"]], "v"),
     ],
+    allow=all_but(),
     points=1,
 )
 def _():

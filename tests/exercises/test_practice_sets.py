@@ -7,7 +7,7 @@ import pytest
 
 import whichmodel as wm
 from whichmodel.exercises import cells, load_practice
-from whichmodel.exercises.audit import misdiagnoses, run
+from whichmodel.exercises.audit import audit_practice, run
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SETS = sorted((NOTEBOOKS / "exercises").glob("[0-9]*.ipynb"))
@@ -32,28 +32,10 @@ def practice(request):
         return load_practice(request.param)
 
 
-@pytest.fixture(scope="module")
-def blank(practice):
-    """The variables of the student's copy, run as it is handed out."""
-    return run(practice.student_copy())
-
-
-def test_the_solution_passes(practice, blank):
-    solved = run({"cells": [cell for cell in practice.cells if cells.role(cell) != "key"]})
-    feedback = [blank["check"](name, solved) for name in practice.key.questions]
-    assert [f for f in feedback if f.diagnosis not in ("right", "written")] == []
-
-
-def test_a_blank_says_so(practice, blank):
-    feedback = [blank["check"](name, blank) for name in practice.key.questions]
-    assert [f for f in feedback if f.diagnosis != "blank"] == []
-
-
-def test_each_mistake_gets_its_own_diagnosis(blank):
-    assert misdiagnoses(blank["check"].workings) == []
-
-
-def test_the_classic_mistakes_are_diagnosed(practice, blank):
+def test_the_key_is_sound_and_diagnoses_the_classic_mistakes(practice):
+    """One test, so that the notebook is run once however the tests are shared out."""
+    blank = run(practice.student_copy())
+    assert audit_practice(practice, blank) == []
     workings = blank["check"].workings
     declared = {
         mistake.name

@@ -65,10 +65,10 @@ def refresh(notebooks: Notebooks = None) -> None:
 def verify(
     notebooks: Notebooks = None,
     run: Annotated[
-        bool, typer.Option(help="Run the code again with nbval. --no-run only reads the files.")
+        bool, typer.Option(help="Run the code again and try the keys. --no-run only reads files.")
     ] = True,
 ) -> None:
-    """Check stored outputs, the ledger and quoted numbers."""
+    """Check stored outputs, the ledger, quoted numbers and keys."""
     from ..course.notebook import find_notebooks
     from ..course.verify import verify_notebook
 
@@ -88,5 +88,7 @@ def verify(
             for problem in problems:
                 typer.echo("  - " + problem.replace("\n", "\n    "))
             failed += bool(problems)
+    if not run:
+        typer.echo("With --no-run no code was run, so practice sets' keys were not checked.")
     if failed:
         raise ValueError(f"{failed} notebook{'s' * (failed > 1)} failed.")

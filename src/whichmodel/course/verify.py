@@ -1,4 +1,4 @@
-"""The three checks, run on one notebook."""
+"""The three checks, and that of a practice set's key, run on one notebook."""
 
 import re
 import subprocess
@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from nbformat import NotebookNode
 
+from .keys import check_key
 from .notebook import CELL_TIMEOUT, code_cells, is_chapter, name_cell, prepare_run, read_notebook
 from .prose import check_prose
 from .refresh import unrepeatable
@@ -26,7 +27,7 @@ def verify_notebook(path: Path, *, run: bool = True) -> list[str]:
     if is_chapter(path):
         faults += [message for _, message in compare_chapter(path).faults]
         faults += check_prose(notebook)
-    return faults + (check_with_nbval(path) if run else [])
+    return faults + (check_with_nbval(path) + check_key(path) if run else [])
 
 
 def check_stored(notebook: NotebookNode, path: Path) -> list[str]:

@@ -1,27 +1,51 @@
-"""Trying a homework on many ids before any student does."""
+"""Trying the key of a homework or a practice set before any student does."""
 
 import contextlib
 import io
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from . import cells
 from .assignment import Assignment
 from .collecting import collect
-from .kinds import Model, Number, Numbers, Terms
+from .key import Question
+from .kinds import Function, Model, Number, Numbers, Terms
 from .marking import Workings, inputs, mark
+from .mutants import try_mutants
+from .practice import PracticeSet
 
 
 def audit(assignment: Assignment, variants: int = 200) -> list[str]:
     """What is wrong with a homework, as sentences: none if it is sound.
 
-    The solution must earn every automatic mark, and each mistake its own diagnosis. On each of
-    ``variants`` made-up ids the key must give an answer that is finite, not empty and no near
-    tie, and its numbers must differ between students.
+    The solution must earn every automatic mark, and each mistake its own diagnosis. A function's
+    wrong mutants must fail. On each of ``variants`` made-up ids the key must give an answer that
+    is finite, not empty and no near tie, and its numbers must differ between students.
     """
     with contextlib.chdir(assignment.folder):
         faults = _given_faults(assignment) + _solution_faults(assignment)
     return faults + _variant_faults(assignment, variants)
+
+
+def audit_practice(practice: PracticeSet, blank: dict[str, Any]) -> list[str]:
+    """What is wrong with a practice set's key, as sentences: none if it is sound.
+
+    ``blank`` holds the variables of the student's copy, run as it is handed out. Each of its checks
+    must find no answer there, and must pass the solution. Mistakes and mutants are as in ``audit``.
+    """
+    check = blank["check"]
+    solved = run({"cells": [cell for cell in practice.cells if cells.role(cell) != "key"]})
+    faults, passed = [], []
+    for name, question in check.workings.key.questions.items():
+        if check(name, blank).diagnosis != "blank":
+            faults.append(f"{name} has an answer in the student's copy as it is handed out.")
+        if (feedback := check(name, solved)).diagnosis in ("right", "written"):
+            passed.append(question)
+        else:
+            faults.append(f"The solution to {name} fails its own check: {feedback.message}")
+    faults += misdiagnoses(check.workings)
+    return faults + _mutant_faults(passed, practice.cells, solved, check.workings)
 
 
 def misdiagnoses(workings: Workings) -> list[str]:
@@ -70,13 +94,31 @@ def _solution_faults(assignment: Assignment) -> list[str]:
         answers = {r["name"]: collect(namespace, r) for r in assignment.requests()}
         student = assignment.student_id(answers)
         marks = assignment.mark(answers, student)
-        confused = misdiagnoses(assignment.workings(student or ""))
+        workings = assignment.workings(student or "")
+        faults = misdiagnoses(workings)
+        passed = [q for q in assignment.questions if marks[q.name].diagnosis == "right"]
+        faults += _mutant_faults(passed, assignment.solution["cells"], namespace, workings)
     except Exception as error:
         return [f"solution.ipynb could not be marked: {type(error).__name__}: {error}"]
-    return confused + [
+    return faults + [
         f"solution.ipynb loses marks on {name}: {verdict.message}"
         for name, verdict in marks.items()
         if verdict.diagnosis not in ("right", "written")
+    ]
+
+
+def _mutant_faults(
+    passed: Sequence[Question],
+    notebook: Sequence[cells.Cell],
+    namespace: dict[str, Any],
+    workings: Workings,
+) -> list[str]:
+    return [
+        verdict.fault
+        for question in passed
+        if isinstance(question.kind, Function)
+        for verdict in try_mutants(question, notebook, namespace, workings)
+        if verdict.fault
     ]
 
 

@@ -1,13 +1,9 @@
 """A function that the student writes, known by what it returns."""
 
 import copy
-import inspect
-import sys
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
-from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -16,10 +12,8 @@ import pandas as pd
 import whichmodel as wm
 
 from ..catalogue import Mistake
+from ..library import watching
 from .base import BorrowedError, FormError, Kind, Unanswered, is_blank, wanted
-
-_ALWAYS_ALLOWED = ("fit", "load")
-_OUR_WORK = ("criteria", "search", "resampling", "inference")
 
 
 @dataclass(frozen=True)
@@ -63,11 +57,11 @@ class Function(Kind):
         for call in self.calls:
             arguments = [decode(argument) for argument in call]
             try:
-                with _watching(self.allow) as borrowed:
+                with watching(self.allow) as borrowed:
                     results.append(value(*arguments))
             except Exception as error:
                 raise FormError(
-                    f"Called on {_describe(call)}, your function raised "
+                    f"Called on {describe(call)}, your function raised "
                     f"{type(error).__name__}: {error}"
                 ) from None
             if borrowed:
@@ -94,10 +88,13 @@ class Function(Kind):
         return all(map(self.returns.same, plain, expected))
 
     def diagnose(self, plain: list, right: list) -> Mistake | None:
+        """What the function returned, and on which input. Results alone do not show a cause."""
         passed = list(map(self.returns.same, plain, right))
+        first = passed.index(False)
+        returned = textwrap.shorten(self.returns.show(plain[first]), 200, placeholder=" ...")
         message = (
             f"Your function is right for {sum(passed)} of the {len(right)} inputs it was tried on. "
-            f"It first goes wrong on {_describe(self.calls[passed.index(False)])}."
+            f"It first goes wrong on {describe(self.calls[first])}, where it returned {returned}."
         )
         return Mistake("wrong", message=message)
 
@@ -135,7 +132,7 @@ def decode(argument: dict[str, Any]) -> Any:
     return copy.deepcopy(argument["plain"])
 
 
-def _describe(call: Sequence[dict[str, Any]]) -> str:
+def describe(call: Sequence[dict[str, Any]]) -> str:
     """A call's arguments, in enough words for a student to try it again."""
 
     def words(argument: dict[str, Any]) -> str:
@@ -150,35 +147,3 @@ def _describe(call: Sequence[dict[str, Any]]) -> str:
         return f"`{textwrap.shorten(repr(value), 80, placeholder=' ...')}`"
 
     return f"({', '.join(map(words, call))})"
-
-
-@contextmanager
-def _watching(allow: Sequence[str]) -> Iterator[list[str]]:
-    """Record the calls into this library, under whatever name they were imported."""
-    borrowed: list[str] = []
-    allowed, public = {*_ALWAYS_ALLOWED, *allow}, set(dir(wm))
-
-    def trace(frame: FrameType, event: str, argument: Any) -> None:
-        part, name = _part(frame), frame.f_code.co_name
-        if not part or name in allowed or not frame.f_code.co_flags & inspect.CO_NEWLOCALS:
-            return
-        # With something allowed, the methods of its results must be allowed too.
-        if name in public or (part in _OUR_WORK and not allow):
-            caller = frame.f_back
-            while caller and not _part(caller):
-                caller = caller.f_back
-            if caller and _part(caller) == "exercises":
-                borrowed.append(f"wm.{name}" if name in public else f"whichmodel.{part}")
-
-    before: Callable | None = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        yield borrowed
-    finally:
-        sys.settrace(before)
-
-
-def _part(frame: FrameType) -> str:
-    """The module or subpackage of this library that a frame belongs to, if any."""
-    module = str(frame.f_globals.get("__name__"))
-    return module.split(".")[1] if module.startswith("whichmodel.") else ""
