@@ -1,11 +1,13 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import whichmodel as wm
-from whichmodel.exercises import normalise_id, variant
-from whichmodel.exercises.variants import own_rows, read
+from whichmodel.exercises import normalise_id, variant, variants
+from whichmodel.exercises.variants import own_rows
 
 ROWS = pd.DataFrame({"row": range(50)})
 
@@ -42,17 +44,58 @@ def test_a_missing_id_is_asked_for(blank):
         variant("trees", blank)
 
 
-def test_an_instructors_file_keeps_a_level_named_none(tmp_path):
-    (tmp_path / "own.csv").write_bytes(b"\xef\xbb\xbfdose,y\r\nNone,1\r\n,\r\nHigh,NA\r\n")
-    data = read("own.csv", tmp_path)
-    assert (list(data["dose"]), list(data["y"].isna())) == (["None", "High"], [False, True])
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(variants, "_required", [])
+    return tmp_path
 
 
+def save(path):
+    path.parent.mkdir(exist_ok=True)
+    ROWS.assign(y=1).to_csv(path, index=False)
+
+
+def left_out(name):
+    return sorted(set(range(50)) - set(variant(name, "ab1234").row))
+
+
+# From the same shell command as above, with each of these names for "states".
+LEFT_OUT = {"wages.csv": [0, 9, 19, 34, 47], "Wages.csv": [18, 25, 30, 36, 42]}
+
+
+@pytest.mark.parametrize("name", LEFT_OUT)
 @pytest.mark.parametrize(
-    "content",
-    [b"x;y\n1,5;2\n", b"x\ty\n1\t2\n", b"Title,,\nx,y,z\n", b"x,y\n1,5,2\n", b"x,y\n\xfc,1\n", b""],
+    "typed",
+    [
+        "wages.csv",
+        "./Wages.csv",
+        "WAGES.CSV",
+        "/content/wages.csv",
+        r"C:\Users\Ann\My Drive\Wages.csv",
+        Path("data/wages.csv"),
+        "wages (1).csv",
+    ],
 )
-def test_an_instructors_file_is_not_misread(tmp_path, content):
-    (tmp_path / "own.csv").write_bytes(content)
-    with pytest.raises(ValueError, match=r"own\.csv .* Save it as CSV in UTF-8"):
-        read("own.csv", tmp_path)
+def test_a_files_rows_do_not_depend_on_how_its_path_is_typed(folder, name, typed):
+    save(folder / name)
+    assert left_out(typed) == LEFT_OUT[name]
+
+
+def test_a_file_is_read_from_the_folder_that_is_named(folder):
+    save(folder / "drive/wages.csv")
+    (folder / "wages.csv").write_text("row,y\n0,1\n")
+    assert left_out(folder / "drive/wages.csv") == LEFT_OUT["wages.csv"]
+
+
+@pytest.mark.parametrize("renamed", ["WAGES.csv", "Wages (2).csv"])
+def test_a_renamed_file_keeps_the_rows_of_the_homeworks_name(folder, renamed):
+    save(folder / renamed)
+    variants.require_files(["Wages.csv"])
+    assert left_out(renamed) == LEFT_OUT["Wages.csv"]
+
+
+def test_another_file_does_not_stand_in_for_a_missing_one(folder):
+    save(folder / "wave (1).csv")
+    with pytest.raises(FileNotFoundError, match=r"Put wave \(2\).csv"):
+        variant("/content/wave (2).csv", "ab1234")
