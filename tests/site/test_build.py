@@ -52,7 +52,7 @@ def test_title_and_repository_turn_on_the_links(small_site):
 
 def test_a_practice_set_has_no_link_that_launches_its_solution():
     buttons = [{"label": "launch-buttons", "buttons": []}, {"label": "source-buttons"}]
-    mend_launchers(buttons, "notebooks/exercises/01-first")
+    mend_launchers(buttons, "notebooks/exercises/01-first", needs_added_data=False)
     assert buttons == [{"label": "source-buttons"}]
 
 

@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from ..home import wheel_name
-from . import course, homework, site
+from . import course, data, homework, site
 
 _EXTRAS = {"new": "book", "build": "book", "refresh": "book", "verify": "book"}
 
@@ -43,6 +43,7 @@ app = typer.Typer(
 )
 for _command in (
     course.new,
+    data.add_data,
     course.fetch,
     course.refresh,
     course.verify,

@@ -1,5 +1,6 @@
-"""The course's data sets. ``data/catalogue.toml`` describes each one."""
+"""The course's data sets. ``data/catalogue.toml`` describes those of the package."""
 
+from .added import unpack
 from .catalogue import Column, Dataset, catalogue
 from .download import DataUnavailableError, fetch
 from .page import datasets_page
@@ -13,4 +14,5 @@ __all__ = [
     "datasets_page",
     "fetch",
     "load",
+    "unpack",
 ]

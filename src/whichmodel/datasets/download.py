@@ -4,9 +4,11 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from .catalogue import FOLDER, Dataset, catalogue, describe
+from .added import available, describe
+from .catalogue import FOLDER, Dataset, catalogue
 
 TIMEOUT = 20  # seconds of silence from the server
 
@@ -20,7 +22,7 @@ class DataUnavailableError(OSError):
 def locate(dataset: Dataset) -> Path:
     """The data set's file, downloaded first if need be."""
     if not dataset.url:
-        return FOLDER / dataset.filename
+        return (dataset.description.parent if dataset.description else FOLDER) / dataset.filename
     if folder := os.environ.get("WHICHMODEL_DATA"):
         path = Path(folder).expanduser() / dataset.filename
         if _intact(path, dataset):
@@ -35,7 +37,7 @@ def locate(dataset: Dataset) -> Path:
 
 
 def fetch(dir: str | os.PathLike[str], names: Iterable[str] | None = None) -> list[Path]:
-    """Fill a folder with the downloaded data sets, for use as ``WHICHMODEL_DATA``.
+    """Fill a folder with the downloaded and added data sets, for use as ``WHICHMODEL_DATA``.
 
     Parameters
     ----------
@@ -47,7 +49,7 @@ def fetch(dir: str | os.PathLike[str], names: Iterable[str] | None = None) -> li
     Returns
     -------
     list of Path
-        The files in the folder, one for each downloaded data set among ``names``.
+        The files in the folder, one for each such data set among ``names``.
 
     Examples
     --------
@@ -56,14 +58,23 @@ def fetch(dir: str | os.PathLike[str], names: Iterable[str] | None = None) -> li
     ...     fetch(folder, ["trees"])
     []
     """
-    names = [names] if isinstance(names, str) else catalogue() if names is None else names
-    wanted = [dataset for dataset in map(describe, names) if dataset.url]
+    if names is None:
+        names = [*catalogue(), *available()]
+    sets = map(describe, [names] if isinstance(names, str) else names)
+    wanted = [dataset for dataset in sets if dataset.url or dataset.description]
     folder = Path(dir).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     for dataset in wanted:
         if not _intact(folder / dataset.filename, dataset):
-            shutil.copyfile(locate(dataset), folder / dataset.filename)
+            _copy(locate(dataset), folder / dataset.filename)
+        if dataset.description:
+            _copy(dataset.description, folder / dataset.description.name)
     return [folder / dataset.filename for dataset in wanted]
+
+
+def _copy(source: Path, target: Path) -> None:
+    with suppress(shutil.SameFileError):  # WHICHMODEL_DATA may name the folder being filled
+        shutil.copyfile(source, target)
 
 
 def _intact(path: Path, dataset: Dataset) -> bool:

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from .catalogue import describe
+from .added import describe
+from .catalogue import Dataset
+from .csv_file import read_csv
 from .download import locate
 
 
@@ -33,9 +35,18 @@ def load(name: str) -> pd.DataFrame:
     0    8.3      70    10.3
     1    8.6      65    10.3
     """
-    dataset = describe(name)
+    return read_dataset(describe(name))
+
+
+def read_dataset(dataset: Dataset) -> pd.DataFrame:
     path = locate(dataset)
-    data = _read_rda(path) if path.suffix == ".rda" else pd.read_csv(path, skipinitialspace=True)
+    if dataset.description:
+        data = read_csv(path)
+        _check_description(dataset, data)
+    elif path.suffix == ".rda":
+        data = _read_rda(path)
+    else:
+        data = pd.read_csv(path, skipinitialspace=True)
     for label, column in dataset.columns.items():
         if column.levels:
             values = pd.Categorical(data[label], categories=column.codes or column.levels)
@@ -43,6 +54,23 @@ def load(name: str) -> pd.DataFrame:
         elif column.date:
             data[label] = pd.to_datetime(data[label], format=column.date)
     return data
+
+
+def _check_description(dataset: Dataset, data: pd.DataFrame) -> None:
+    """A value that is not among its column's levels would become a missing one."""
+    for label, column in dataset.columns.items():
+        if label not in data:
+            raise ValueError(
+                f"{dataset.description} describes {label!r}, which is not a column of "
+                f"{dataset.filename}. Correct that line, or delete it."
+            )
+        if column.levels:
+            values = data[label].dropna()
+            for value in values[~values.isin(column.codes or column.levels)].tolist()[:1]:
+                raise ValueError(
+                    f"{dataset.filename} has {value!r} in {label!r}. Add it to that column's "
+                    f"{'codes' if column.codes else 'levels'} in {dataset.description}."
+                )
 
 
 def _read_rda(path: Path) -> pd.DataFrame:

@@ -13,9 +13,12 @@ from sphinx.errors import SphinxError
 from sphinx.util.console import strip_colors
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from whichmodel.datasets.added import added_to
+from whichmodel.datasets.read import read_dataset
 from whichmodel.site.browser import find_chromium
 from whichmodel.site.cells import CELL_LINES
 from whichmodel.site.downloads import FOLDER
+from whichmodel.site.notes import notes
 from whichmodel.site.pdf import print_book
 
 BOOK = "book.pdf"
@@ -25,7 +28,8 @@ EXTENSION = "whichmodel.site.extension"
 def build_site(course: Path, *, pdf: bool = False, out: Path | None = None) -> Path:
     """Build into `out/html`, by default `course/_build/html`, and return that folder.
 
-    The last good site is replaced only by a new one that built without a warning.
+    The last good site is replaced only by a new one that built without a warning. Mentions of
+    dropped chapters are printed, and so are files that downloads will lack.
     """
     course = course.resolve()
     out = (out or course / "_build").resolve()
@@ -35,6 +39,9 @@ def build_site(course: Path, *, pdf: bool = False, out: Path | None = None) -> P
                 f"{course} has no {name}. Name a course's folder, or make one with "
                 "`whichmodel new DIR`."
             )
+    for dataset in added_to(course):  # Sphinx would bury the cause
+        if not dataset.url:
+            read_dataset(dataset)
     if pdf:
         find_chromium()  # before the slow part
     draft, site = out / "draft", out / "html"
@@ -43,6 +50,8 @@ def build_site(course: Path, *, pdf: bool = False, out: Path | None = None) -> P
     if pdf:
         config, html = app.config, draft / "html"
         print_book(html, config.root_doc, html / FOLDER / BOOK, config.html_title, config.author)
+    for line in notes(app):
+        print(line)
     shutil.rmtree(site, ignore_errors=True)
     (draft / "html").rename(site)
     shutil.rmtree(draft)

@@ -3,6 +3,8 @@
 import copy
 import posixpath
 import re
+import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
@@ -10,8 +12,11 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
-from whichmodel.course.notebook import read_notebook
+from whichmodel.course.notebook import code_cells, read_notebook
 from whichmodel.course.wheel import build_wheel
+from whichmodel.datasets import Dataset
+from whichmodel.datasets.added import added_to, unpacking_code
+from whichmodel.datasets.download import locate
 from whichmodel.site import FIGURE_TYPE, practice
 from whichmodel.site.cells import FOLDED
 from whichmodel.site.templating import render
@@ -26,6 +31,22 @@ def write_wheel(app: Sphinx) -> None:
     app.config.html_context["wheel"] = build_wheel(folder).name
 
 
+def write_data(app: Sphinx) -> None:
+    """Publish the files that were added with ``--publish``, and nothing else from ``data``."""
+    for dataset in added_to(Path(app.srcdir)):
+        if not dataset.url:
+            shutil.copyfile(locate(dataset), Path(app.outdir, FOLDER, dataset.filename))
+
+
+def added_data(app: Sphinx, page: str) -> list[Dataset]:
+    """The course's added data sets that a notebook's code names, its key included."""
+    if not (added := added_to(Path(app.srcdir))):
+        return []
+    cells = code_cells(read_notebook(Path(app.env.doc2path(page))))
+    words = {word for cell in cells for word in re.findall(r"\w+", cell.source)}
+    return [dataset for dataset in added if dataset.name in words]
+
+
 def offer(app: Sphinx, page: str, body: BeautifulSoup) -> None:
     """Write a notebook page's downloads, and link to them under its title."""
     source = Path(app.env.doc2path(page))
@@ -35,13 +56,14 @@ def offer(app: Sphinx, page: str, body: BeautifulSoup) -> None:
         notebook = read_notebook(source)
         copies = {"Notebook": ("", notebook), "Lecture copy": ("-lecture", cleared(notebook))}
     wheel, site = app.config.html_context["wheel"], app.config.html_baseurl
-    files = {}
+    files, data = {}, added_data(app, page)
     for label, (ending, notebook) in copies.items():
         files[label] = f"{source.stem}{ending}.ipynb"
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = relink(cell.source, page, site, app.env.found_docs)
-        nbformat.write(standalone(notebook, wheel, site), Path(app.outdir, FOLDER, files[label]))
+        download = standalone(notebook, wheel, site, data)
+        nbformat.write(download, Path(app.outdir, FOLDER, files[label]))
     toolbar = render(
         "toolbar.html",
         folder="../" * page.count("/") + FOLDER,
@@ -75,8 +97,8 @@ def relink(text: str, page: str, site: str, published: set[str]) -> str:
     return PAGE_LINK.sub(replace, text)
 
 
-def standalone(notebook: NotebookNode, wheel: str, site: str) -> NotebookNode:
-    """A notebook that opens by saying how to install the package, and folds in Colab too."""
+def standalone(notebook: NotebookNode, wheel: str, site: str, data: list[Dataset]) -> NotebookNode:
+    """A notebook that says how to install the package, carries `data`, and folds in Colab too."""
     if site:
         how = f"run this in a cell:\n\n    %pip install {site}{FOLDER}/{wheel}"
     else:
@@ -87,7 +109,8 @@ def standalone(notebook: NotebookNode, wheel: str, site: str) -> NotebookNode:
         )
     note = nbformat.v4.new_markdown_cell(
         f"**Before you start.** This notebook needs Python 3.11 or later and the course's "
-        f"package. If `import whichmodel` fails, {how}\n\nThen restart the kernel.",
+        f"package, version {version('whichmodel')}. If you have an older one or none, {how}"
+        "\n\nThen restart the kernel.",
         id="how-to-install",
     )
     notebook = nbformat.v4.upgrade(notebook)
@@ -98,5 +121,10 @@ def standalone(notebook: NotebookNode, wheel: str, site: str) -> NotebookNode:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(FIGURE_TYPE, None)
+    if data:
+        note.source += " Run the next cell before any other: it holds the data."
+        code = f"# @title Run this cell to get the data\n{unpacking_code(data)}"
+        hidden = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(code, id="added-data", metadata=hidden))
     notebook.cells.insert(0, note)
     return notebook

@@ -11,6 +11,7 @@ from sphinx_external_toc.api import SiteMap
 from whichmodel.course.ledger_page import ledger_page
 from whichmodel.course.notebook import read_notebook
 from whichmodel.datasets import datasets_page
+from whichmodel.datasets.added import added_to
 from whichmodel.site import api, downloads, practice
 
 PLACEHOLDER = re.compile(r"^<!-- generated: ([\w-]+) -->$", re.MULTILINE)
@@ -42,9 +43,14 @@ def chapters(app: Sphinx) -> str:
     return "\n".join(['<div class="chapters">\n', *lines, "\n</div>"])
 
 
+def downloads_folder(app: Sphinx) -> str:
+    """The address of the downloads, from the page that is being read."""
+    return "../" * app.env.docname.count("/") + downloads.FOLDER
+
+
 def files(app: Sphinx) -> str:
     """Links to the wheel and, if it is being printed, the book."""
-    folder = "../" * app.env.docname.count("/") + downloads.FOLDER
+    folder = downloads_folder(app)
     wheel = app.config.html_context["wheel"]
     links = f'<a href="{folder}/{wheel}" download>The package, as a wheel</a>'
     if book := app.config.html_context.get("pdf"):
@@ -55,7 +61,7 @@ def files(app: Sphinx) -> str:
 PARTS: dict[str, Callable[[Sphinx], str]] = {
     "api": lambda app: api.reference(),
     "chapters": chapters,
-    "datasets": lambda app: datasets_page(),
+    "datasets": lambda app: datasets_page(added_to(Path(app.srcdir)), downloads_folder(app)),
     "files": files,
     "ledger": lambda app: ledger_page(Path(app.srcdir), published_chapters(app).values()),
 }
