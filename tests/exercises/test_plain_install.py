@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from whichmodel.exercises import load_assignment, load_practice, student_notebook
+from whichmodel.home import wheel_name
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,11 +41,11 @@ def test_a_practice_set_and_a_homework_need_only_the_library(tmp_path):
     homework = load_assignment(ROOT / "assignments/hw1")
     for name, notebook in {
         "practice.ipynb": practice.student_copy(),
-        "homework.ipynb": student_notebook(homework, "whichmodel-0.1.0-py3-none-any.whl"),
+        "homework.ipynb": student_notebook(homework, wheel_name()),
     }.items():
         (tmp_path / name).write_text(json.dumps(notebook), encoding="utf-8")
     env = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     done = subprocess.run(
         [sys.executable, "-c", STUDENT], cwd=tmp_path, env=env, capture_output=True, text=True
     )
-    assert done.stdout.split() == ["right", "readable"], done.stderr
+    assert done.stdout.split() == ["Ready.", "right", "readable"], done.stderr

@@ -1,76 +1,115 @@
 """The notebook that students are given for a homework."""
 
 import ast
+import re
 from pathlib import PurePath
 from typing import Any
 
+from ..datasets.added import available, describe, unpacking_code
 from . import cells
 from .assignment import Assignment
 
-_INSTALL = """\
-# Run this cell first. It installs the course's library, if need be, from the file
-# that came with this notebook. Keep the two in one folder; Colab asks for the file.
-import importlib
-import subprocess
-import sys
-from importlib.metadata import distributions
-from pathlib import Path
+# The grader runs this cell too, with no wheel and perhaps a later version of the package.
+_SET_UP = """\
+# Run this cell first, and again after each restart. You need not read it.
+# It sets up the course's library, the data, and check("name"), which says whether an answer
+# has the right form. Keep the files that came with this notebook beside it; Colab asks for them.
+def _install(wheel, version):
+    import importlib, re, subprocess, sys
+    from importlib import metadata
+    from pathlib import Path
 
-wheel = Path({wheel!r})
-installed = [found.version for found in distributions(name="whichmodel")]
-if not installed and not wheel.exists() and "google.colab" in sys.modules:
-    from google.colab import files
+    def numbers(text):
+        return [int(part) for part in re.findall(r"\\d+", text)]
 
-    files.upload()
-if wheel.exists() and {version!r} not in installed:
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", str(wheel)]
-    done = subprocess.run(pip, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        raise RuntimeError(f"The installation failed:\\n{{done.stderr}}")
-    importlib.invalidate_caches()
-    print("Installed. If an import fails below, restart the kernel and run again.")
-elif not installed:
-    raise FileNotFoundError(f"Put {{wheel}} in {{Path.cwd()}}, and run this cell again.")"""
+    def installed():
+        return {{(found.name, found.version) for found in metadata.distributions()}}
 
-_CHECKS = """\
-# check("name") says whether an answer has the right form, not whether it is right.
+    have = next((found.version for found in metadata.distributions(name="whichmodel")), "")
+    if numbers(have) < numbers(version) and not Path(wheel).exists():
+        if "google.colab" in sys.modules:
+            print(f"Choose {{wheel}}, which came with this notebook.")
+            importlib.import_module("google.colab.files").upload()
+        if not Path(wheel).exists():
+            raise FileNotFoundError(f"Put {{wheel}} in {{Path.cwd()}}, and run this cell again.")
+    if have != version and Path(wheel).exists():
+        before = installed()
+        print("Installing the course's library...")
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", wheel]
+        done = subprocess.run(pip, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            raise RuntimeError(f"The installation failed:\\n{{done.stderr}}")
+        importlib.invalidate_caches()
+        replaced = {{name for name, _ in before - installed()}}
+        for module, packages in metadata.packages_distributions().items():
+            if module in sys.modules and replaced.intersection(packages):
+                sys.whichmodel_needs_restart = True  # Python keeps what it has imported
+    if hasattr(sys, "whichmodel_needs_restart"):
+        raise RuntimeError(
+            "The library is installed. Restart the kernel (in Colab: Runtime, Restart session), "
+            "and run this cell again."
+        )
+
+
+_install({wheel!r}, {version!r})
 from whichmodel.exercises import form_checks
 
 check = form_checks([
 {requests}
 ])"""
+_FILES = "from whichmodel.exercises.variants import require_files\n\nrequire_files({names!r})"
+_READY = 'print("Ready.")'
+_ID = 'student_id = ""  # type your id here'
+_GROUP_IDS = 'student_id = ""  # type the ids of everyone in your group, separated by commas'
 
 
 def student_notebook(assignment: Assignment, wheel: str | PurePath) -> dict[str, Any]:
     """The homework without its solutions or outputs. ``wheel`` is the file to go beside it."""
-    wheel = PurePath(wheel).name
     body = cells.hand_out(assignment.solution["cells"], assignment.key.questions, graded=True)
-    if not any([_blank_id(cell) for cell in body]):
+    if not any([_blank_id(cell, _GROUP_IDS if assignment.project else _ID) for cell in body]):
         raise ValueError(
             'solution.ipynb needs the line student_id = "sample" in a cell tagged "given".'
         )
+    _refuse_unlisted_data(assignment)
+    return cells.notebook([cells.code(_set_up(assignment, PurePath(wheel).name)), *body])
+
+
+def _refuse_unlisted_data(assignment: Assignment) -> None:
+    """Students get an added data set only if it is listed, though the instructor has them all."""
+    code = "\n".join(cells.source(c) for c in assignment.solution["cells"])
+    loaded = set(re.findall(r"""\b(?:load|variant)\(\s*["'](\w+)["']""", code))
+    if unlisted := (loaded - set(assignment.data)).intersection(available()):
+        raise ValueError(
+            f"solution.ipynb loads {', '.join(sorted(unlisted))}, which students would not get. "
+            "List it under data in assignment.toml."
+        )
+
+
+def _set_up(assignment: Assignment, wheel: str) -> str:
+    """The first cell's code. The files come last, so that a missing one costs nothing else."""
     # A function's later inputs stay private, so that its results cannot be looked up and listed.
     requests = [
         request | {"calls": request["calls"][:1]} if "calls" in request else request
         for request in assignment.requests()
     ]
     listing = "\n".join(f"    {request!r}," for request in requests)
-    checks = cells.code(_CHECKS.format(requests=listing), jupyter={"source_hidden": True})
-    first_code = next(i for i, cell in enumerate(body) if cell["cell_type"] == "code")
-    body.insert(first_code, checks)
-    install = cells.code(_INSTALL.format(wheel=wheel, version=wheel.split("-")[1]))
-    return cells.notebook([install, *body])
+    parts = [_SET_UP.format(wheel=wheel, version=wheel.split("-")[1], requests=listing)]
+    if added := [dataset for dataset in map(describe, assignment.data) if dataset.description]:
+        parts.append(unpacking_code(added))
+    if assignment.files:
+        parts.append(_FILES.format(names=[file.name for file in assignment.files]))
+    return "\n\n".join([*parts, _READY])
 
 
-def _blank_id(cell: cells.Cell) -> bool:
-    """Empty the id that a cell sets, if it sets one."""
+def _blank_id(cell: cells.Cell, line: str) -> bool:
+    """Put ``line`` in place of the id that a cell sets, if it sets one."""
     if "student_id" not in cells.bindings(cell):
         return False
     for node in ast.parse(cells.python(cell)).body:
         match node:
             case ast.Assign(targets=[ast.Name("student_id")]):
                 lines = cells.source(cell).split("\n")
-                lines[node.lineno - 1 : node.end_lineno] = ['student_id = ""  # type your id here']
+                lines[node.lineno - 1 : node.end_lineno] = [line]
                 cell["source"] = "\n".join(lines)
                 return True
     return False
