@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -184,3 +185,9 @@ def test_the_pages_workflow_passes_actionlint(course, root):
     workflow = (COURSE if root == "checkout" else course) / ".github/workflows/pages.yml"
     done = subprocess.run(["actionlint", workflow], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_version_is_spelt_out_in_no_page_and_no_module():
+    files = [COURSE / "README.md", *COURSE.glob("book/**/*.md"), *COURSE.glob("src/**/*.py")]
+    files += COURSE.glob("src/**/template*/*.*")
+    assert [file for file in files if re.search(rb"whichmodel[-=]+\d", file.read_bytes())] == []
