@@ -69,7 +69,7 @@ def test_added_data_reach_the_page_and_the_downloads(small_course, tmp_path_fact
     )
     assert CREDIT in section.get_text() and "<b>|x" in section.table.get_text()
     file = site / "book" / section.select_one("a[download]")["href"]
-    assert file.read_bytes() == (home / "wages.csv").read_bytes()
+    assert file.read_text() == "pay,<b>|x\n10,1\n20,2\n"
     assert [path.name for path in site.rglob("*.csv")] == ["wages.csv"]
     assert b"unpack" not in (site / "downloads/01-first.ipynb").read_bytes()
     assert b"colab.research" in (site / "notebooks/01-first.html").read_bytes()
@@ -108,6 +108,7 @@ def test_the_build_lists_mentions_of_dropped_chapters_by_page(small_course):
         ("Chapters 4–6.", {4, 5, 6}),
         ("chapters 1, 3, and 7 to 9", {1, 3, 7, 8, 9}),
         ("(chapters 2, 10)", {2, 10}),
+        ("chapter 4 and 5", {4, 5}),
         ("in chapter 6, 25 predictors", {6}),
         ("in chapters 5 and 6, 95% of them", {5, 6}),
         ("each chapter 2.5 hours", set()),

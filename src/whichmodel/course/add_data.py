@@ -31,7 +31,9 @@ def add_dataset(
     if not credit.strip() or not licence.strip():
         raise ValueError("Give --credit and --licence: the datasets page shows both.")
     data, content = read_csv(file), file.read_bytes()
-    words = dict(title=title or name, about="", credit=credit, licence=licence)
+    words = dict(
+        title=title or name.replace("_", " ").capitalize(), about="", credit=credit, licence=licence
+    )
     source = dict(url=url, sha256=hashlib.sha256(content).hexdigest()) if url else {}
     dataset = Dataset(name, rows=len(data), columns={}, description=description, **words, **source)
     if url:

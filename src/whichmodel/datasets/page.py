@@ -10,7 +10,7 @@ from .read import read_dataset
 _INTRODUCTION = """\
 # Data sets
 
-`wm.load(name)` gives any of these as a pandas DataFrame. Most come with the package. The rest are
+`wm.load(name)` gives any of these as a pandas DataFrame. Most come with the package. Some are
 downloaded from their owners on first use, checked against a SHA-256 hash and cached; for a computer
 with no network, see [Installing](install.md).
 

@@ -3,7 +3,6 @@
 import copy
 import posixpath
 import re
-import shutil
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from whichmodel.course.notebook import code_cells, read_notebook
 from whichmodel.course.wheel import build_wheel
 from whichmodel.datasets import Dataset
 from whichmodel.datasets.added import added_to, unpacking_code
+from whichmodel.datasets.csv_file import read_csv
 from whichmodel.datasets.download import locate
 from whichmodel.site import FIGURE_TYPE, practice
 from whichmodel.site.cells import FOLDED
@@ -35,7 +35,8 @@ def write_data(app: Sphinx) -> None:
     """Publish the files that were added with ``--publish``, and nothing else from ``data``."""
     for dataset in added_to(Path(app.srcdir)):
         if not dataset.url:
-            shutil.copyfile(locate(dataset), Path(app.outdir, FOLDER, dataset.filename))
+            table = read_csv(locate(dataset))  # so that pandas reads it with no options
+            table.to_csv(Path(app.outdir, FOLDER, dataset.filename), index=False)
 
 
 def added_data(app: Sphinx, page: str) -> list[Dataset]:

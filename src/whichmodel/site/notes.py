@@ -13,10 +13,10 @@ from whichmodel.site.generated import published_chapters, reading_order
 
 _NUMBER = r"\d\d?(?!\d|%|[.,]\d\d|\.\d)"
 _RANGE = r"(?: to | through | ?[-–] ?)"
-# After "chapter 5", a comma or "and" may start any phrase: only "chapters" has a list.
+# After "chapter 5", a comma may start any phrase: only "chapters" has a list.
 _MENTION = re.compile(
     rf"\bchapters {_NUMBER}(?:(?:{_RANGE}|,? (?:and|or|&) |, ?){_NUMBER})*"
-    rf"|\bchapter {_NUMBER}(?:(?:{_RANGE}| or ){_NUMBER})?",
+    rf"|\bchapter {_NUMBER}(?:(?:{_RANGE}| and | or ){_NUMBER})?",
     re.IGNORECASE,
 )
 _CSV_NAME = re.compile(r"""["']([^"'\n]{1,200}\.csv)["']""", re.IGNORECASE)
