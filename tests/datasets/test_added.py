@@ -113,6 +113,13 @@ def test_a_released_homework_carries_the_sets_that_it_lists(add, computer, tmp_p
     assert added.available() == ["wages"] and len(wm.load("wages")) == 20
 
 
+def test_a_homework_is_not_released_with_more_than_the_grader_takes(add, tmp_path, monkeypatch):
+    add("--publish")
+    monkeypatch.setattr("whichmodel.exercises.released.MAX_CARRIED", 100)
+    with pytest.raises(ValueError, match="cannot carry wages.*Copy the CSV file"):
+        student_notebook(homework(tmp_path / "hw1", ["trees", "wages"]), wheel_name())
+
+
 def test_a_set_with_an_address_is_never_copied(add, owner, computer, tmp_path):
     assert add("--url", f"{owner}/Wages.csv").exit_code == 0
     assert [file.name for file in (tmp_path / "course/data").iterdir()] == ["wages.dataset.toml"]

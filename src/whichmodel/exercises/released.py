@@ -9,6 +9,8 @@ from ..datasets.added import available, describe, unpacking_code
 from . import cells
 from .assignment import Assignment
 
+MAX_CARRIED = 3 * 10**6  # characters of packed data; the grader refuses a notebook of much more
+
 # The grader runs this cell too, with no wheel and perhaps a later version of the package.
 _SET_UP = """\
 # Run this cell first, and again after each restart. You need not read it.
@@ -96,6 +98,12 @@ def _set_up(assignment: Assignment, wheel: str) -> str:
     parts = [_SET_UP.format(wheel=wheel, version=wheel.split("-")[1], requests=listing)]
     if added := [dataset for dataset in map(describe, assignment.data) if dataset.description]:
         parts.append(unpacking_code(added))
+        if len(parts[-1]) > MAX_CARRIED:
+            raise ValueError(
+                f"The students' notebook cannot carry {', '.join(d.name for d in added)}: packed, "
+                f"that is over {MAX_CARRIED // 10**6} MB. Copy the CSV file into the homework's "
+                "folder, and list the file under data in assignment.toml."
+            )
     if assignment.files:
         parts.append(_FILES.format(names=[file.name for file in assignment.files]))
     return "\n\n".join([*parts, _READY])
