@@ -1,7 +1,6 @@
 """``whichmodel grade``: a whole class, from what was handed in to what is uploaded."""
 
 import re
-from collections import Counter
 from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -15,19 +14,22 @@ from joblib import cpu_count
 from tqdm import tqdm
 
 from whichmodel.exercises import Assignment, load_assignment
+from whichmodel.grading.assignment_files import assignment_files, data_folder
+from whichmodel.grading.authors import Finder, Roster
 from whichmodel.grading.gradebook import Gradebook, read_gradebook
-from whichmodel.grading.marking import Marker, assignment_files, data_folder
-from whichmodel.grading.marks import Finder, add_rows, apply_marks, read_marks
-from whichmodel.grading.pages import write_feedback, write_reports
-from whichmodel.grading.records import Record, Store, digest
-from whichmodel.grading.results import Result, changes, grade_rows, results_of
+from whichmodel.grading.grades import changes
+from whichmodel.grading.history import History
+from whichmodel.grading.marker import Marker
+from whichmodel.grading.marks import marks_files, read_marks
+from whichmodel.grading.outputs import write_outputs
+from whichmodel.grading.records import Pictures, Record, Store, digest
 from whichmodel.grading.running.sandbox import Sandbox
 from whichmodel.grading.running.unconfined import Unconfined
+from whichmodel.grading.standing import Standing, identified, stand
 from whichmodel.grading.submissions import Submission, open_submissions
-from whichmodel.grading.tables import write_table
-from whichmodel.grading.upload import fill, match
 
-MAX_LISTED = 40  # lines of each list in the terminal; the report has them all
+NOTEBOOK_TIME = 600  # seconds, at the least
+MAX_LISTED = 40  # changes shown in the terminal
 
 
 @dataclass(frozen=True)
@@ -48,29 +50,49 @@ def grade_class(folder: Path, handed_in: Path, out: Path, options: Options) -> l
     private = [folder, handed_in, out, *filter(None, [options.gradebook])]
     store = Store(out / "stored")
     with open_submissions(handed_in, skip=private) as submissions:
-        # Both are read first, so that a slip in either shows before the long wait.
+        # These are read first, so that a slip in any shows before the long wait.
         book = _gradebook(assignment, submissions, options)
-        read_marks(out / "marks.csv", assignment)
+        read_marks(out, assignment)
+        history = History(out / "history.json", store)
         setup = _setup(assignment, options)
-        records = _reusable(assignment, submissions, store, setup, options.only)
+        records = _reusable(assignment, submissions, store, setup, options.only, book)
         pending = [submission for submission in submissions if submission.file not in records]
         with closing(_mark(assignment, pending, private, options)) as marked:
-            for record in marked:
+            for record, pictures in marked:
                 make_private_folder(out)
+                history.keep()
                 records[record.file] = replace(record, setup=setup)
-                store.save(records[record.file])
-    results = results_of(assignment, submissions, records)
-    notices = _write(out, assignment, results, book)
-    counts = ", ".join(f"{n} {name}" for name, n in Counter(r.status for r in results).items())
-    lines = [f"{assignment.title}: {len(results)} files, {len(pending)} run now. {counts}."]
-    lines += _listed("Changed:", changes(store, results)) or ["No mark changed."] * bool(
-        options.only
-    )
-    lines += _listed("Flagged:", [f"{r.submission.file}: {n}" for r in results for n in r.notes])
-    lines += _listed("Before you upload:", notices)
-    names = ["grades.csv", "report.html", "feedback.zip", *(["upload.csv"] if book else [])]
-    lines.append(f"In {out}: {', '.join(names)}.")
-    return ["".join(c if c.isprintable() else "?" for c in line) for line in lines]
+                store.save(records[record.file], pictures)
+        work = [(submission, records[submission.file]) for submission in submissions]
+        standing = stand(assignment, work, book, read_marks(out, assignment), history)
+        said = write_outputs(out, standing, book, store)
+    history.save(standing.everyone)
+    changed = changes(store, standing.results)
+    lines = [f"{assignment.title}: {len(submissions)} files, {len(pending)} run now."]
+    if others := [path.name for path in marks_files(out)[1:]]:
+        lines.append(f"Read beside marks.csv: {', '.join(others)}.")
+    if changed:
+        lines += ["Changed:", *(f"  {line}" for line in changed[:MAX_LISTED])]
+        if len(changed) > MAX_LISTED:
+            lines.append(f"  and {len(changed) - MAX_LISTED} more")
+    elif options.only:
+        lines.append("No mark changed.")
+    lines += _doubts(standing) + said
+    return ["".join(c if _is_harmless(c) else "?" for c in line) for line in lines]
+
+
+def _is_harmless(character: str) -> bool:
+    """Whether a terminal prints it and does nothing else. Some scripts need the joiners."""
+    return character.isprintable() or character in "\u200c\u200d"
+
+
+def _doubts(standing: Standing) -> list[str]:
+    if not standing.doubts:
+        return ["Nothing is in doubt."]
+    lines = ["In doubt, and not entered until settled:"]
+    for names, reason, remedy in standing.doubts:
+        lines += [f"  {', '.join(names)}: {reason}.", f"    To settle: {remedy}."]
+    return lines
 
 
 def make_private_folder(folder: Path) -> None:
@@ -85,7 +107,8 @@ def _gradebook(
 ) -> Gradebook | None:
     if not options.gradebook:
         return None
-    book = read_gradebook(options.gradebook, assignment, options.column)
+    folders = {submission.name for submission in submissions}
+    book = read_gradebook(options.gradebook, assignment, options.column, folders)
     if others := {submission.platform for submission in submissions} - {"", book.platform}:
         raise ValueError(
             f"{options.gradebook} is from {book.platform}, but the work is from {others.pop()}."
@@ -105,6 +128,7 @@ def _reusable(
     store: Store,
     setup: str,
     only: str | None,
+    book: Gradebook | None,
 ) -> dict[str, Record]:
     """The stored records that still stand. With ``only``, those are everybody else's."""
     names = [question.name for question in assignment.questions]
@@ -112,11 +136,15 @@ def _reusable(
     for submission in submissions:
         record = store.load(submission.file)
         fits = record and (record.unread or list(record.marks) == names)
-        if record and fits and (only or (record.setup == setup and _same(record, submission))):
+        if record and fits and _same(record, submission) and (only or _fresh(record, setup)):
             records[submission.file] = record
     if only:
-        known = {s.file: records.get(s.file, Record(s.file)) for s in submissions}
-        chosen = Finder(results_of(assignment, submissions, known))(only)
+        known, roster = (
+            [(s, records.get(s.file, Record(s.file))) for s in submissions],
+            Roster(book),
+        )
+        found = Finder(identified(assignment, known, roster, []), roster)(only)
+        chosen = [result for result in found if not result.absent]
         if not records:
             raise ValueError("--only regrades: first grade the class, with the same --out.")
         if not chosen and len(records) == len(submissions):
@@ -127,19 +155,23 @@ def _reusable(
 
 
 def _same(record: Record, submission: Submission) -> bool:
-    """Whether the file is as it was, and no package that it lacked has since been installed."""
-    lacked = re.findall(r"No module named '(\w+)'", " ".join(record.errors.values()))
-    if any(map(find_spec, lacked)):
-        return False
+    """Whether the work is as it was."""
     try:
-        return record.digest == digest(submission.read())
+        same_data = not record.data or record.data == submission.data_digest()
+        return same_data and record.digest == digest(submission.read())
     except ValueError:
         return False
 
 
+def _fresh(record: Record, setup: str) -> bool:
+    """Whether the set-up is as it was, and no package that was lacking has since been installed."""
+    lacked = re.findall(r"No module named '(\w+)'", " ".join(e.error for e in record.errors))
+    return record.setup == setup and not any(map(find_spec, lacked))
+
+
 def _mark(
     assignment: Assignment, pending: list[Submission], private: list[Path], options: Options
-) -> Generator[Record, None, None]:
+) -> Generator[tuple[Record, Pictures], None, None]:
     """Threads wait on the students' processes while this one marks, a few files behind them."""
     if not pending:
         return
@@ -150,7 +182,8 @@ def _mark(
         closing(Unconfined(data) if options.unconfined else Sandbox(data, private)) as runner,
         tqdm(total=len(pending), desc="Marking", unit="file") as progress,
     ):
-        marker, waiting = Marker(assignment, runner, options.timeout), iter(pending)
+        allowed = max(NOTEBOOK_TIME, 20 * options.timeout)
+        marker, waiting = Marker(assignment, runner, options.timeout, allowed), iter(pending)
         rehearsal = pool.submit(marker.rehearse)
         running = {pool.submit(marker.run, file) for file in islice(waiting, 4 * jobs)}
         rehearsal.result()
@@ -158,34 +191,5 @@ def _mark(
             done, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
             running |= {pool.submit(marker.run, file) for file in islice(waiting, len(done))}
             for future in done:
-                yield marker.mark(*future.result())
+                yield marker.mark(future.result())
                 progress.update()
-
-
-def _write(
-    out: Path, assignment: Assignment, results: list[Result], book: Gradebook | None
-) -> list[str]:
-    """Write the outputs, and return what the instructor should know before uploading them."""
-    marks, upload = out / "marks.csv", out / "upload.csv"
-    notices = apply_marks(marks, read_marks(marks, assignment), results)
-    add_rows(marks, assignment, results)
-    if awaited := sum(len(result.awaited) for result in results if not result.record.unread):
-        notices.append(
-            f"unfinished: {awaited} written answers count as 0 so far. "
-            "Read them in written.html, fill in marks.csv, and run this again"
-        )
-    authors = match(results, book)
-    if book:
-        notices += fill(upload, book, results, authors, assignment.max_score)
-    elif upload.exists():
-        upload.unlink()
-        notices.append("removed: upload.csv was out of date. Pass --gradebook to write it again")
-    write_feedback(out, assignment, results)
-    write_table(out / "grades.csv", grade_rows(assignment, results))
-    write_reports(out, assignment, results, notices)
-    return notices
-
-
-def _listed(heading: str, items: list[str]) -> list[str]:
-    rest = [f"  and {len(items) - MAX_LISTED} more"] if len(items) > MAX_LISTED else []
-    return [heading, *(f"  {item}" for item in items[:MAX_LISTED]), *rest] if items else []

@@ -4,12 +4,15 @@ The layouts follow Canvas's ``lib/gradebook_importer.rb`` and Moodle's
 ``mod/assign/gradingtable.php``.
 """
 
+import html
 import re
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from whichmodel.exercises import Assignment
-from whichmodel.grading.tables import Row, loose_id, number, read_table, spellings
+from whichmodel.exercises import Assignment, normalise_id
+from whichmodel.grading.tables import ROUNDED, Row, loose_id, number, read_table
 
 _PARTICIPANT = re.compile(r"\D+?(\d+)")  # "Participant 12", in any language
 _CANVAS_COLUMN = re.compile(r"(.*?)\s*\(\d+\)")
@@ -17,13 +20,19 @@ _CANVAS_COLUMN = re.compile(r"(.*?)\s*\(\d+\)")
 
 @dataclass(frozen=True)
 class Person:
-    """One student's row. ``ids`` are the other names by which the platform knows them."""
+    """One student's row. ``ids`` are the platform's other names for them, the login first."""
 
     row: Row
     owner: str
     name: str
-    ids: frozenset[str]
+    ids: tuple[str, ...]
     status: str = ""
+    group: str = ""
+    locked: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.ids[0] if self.ids else self.name or self.owner
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,13 @@ class Gradebook:
     people: list[Person]
     column: int
     maximum: float | None
+    by_group: bool = False
+
+
+def name_words(name: str) -> list[str]:
+    """A person's or a group's name, without what Moodle takes out of a folder's name."""
+    kept = re.sub(r"""[&<>"`|':\\/]""", "", html.unescape(name)).replace("_", " ")
+    return re.sub(r"[.,]", " ", unicodedata.normalize("NFKC", kept)).casefold().split()
 
 
 def _is_canvas(row: Row) -> bool:
@@ -48,17 +64,20 @@ def _is_header(row: Row, below: Row) -> bool:
     return named and bool(below and _PARTICIPANT.fullmatch(below[0].strip()))
 
 
-def read_gradebook(path: Path, assignment: Assignment, column: str | None) -> Gradebook:
+def read_gradebook(
+    path: Path, assignment: Assignment, column: str | None, folders: Collection[str] = ()
+) -> Gradebook:
+    """``folders`` are the names in Moodle's zip, by which a translated Group column is known."""
     wanted = "the header of a Canvas gradebook or a Moodle grading worksheet"
     table = read_table(path, _is_header, wanted)
     header, rows = table.header, table.rows
     try:
         chosen = _named(header, column) if column else None
         if _is_canvas(header):
-            chosen = _canvas_column(header, rows, assignment) if chosen is None else chosen
+            chosen = _canvas_column(header, assignment) if chosen is None else chosen
             book = _canvas(header, rows, chosen)
         else:
-            book = _moodle(header, rows, chosen)
+            book = _moodle(header, rows, chosen, folders)
         if not book.people:
             raise ValueError("it lists no students.")
     except ValueError as error:
@@ -88,19 +107,15 @@ def _words(title: str) -> list[str]:
     return [word.replace("homework", "hw").lstrip("0") for word in words]
 
 
-def _canvas_column(header: Row, rows: dict[int, Row], assignment: Assignment) -> int:
-    titles = (assignment.title, assignment.title.partition(":")[0], assignment.name)
-    ours = [_words(title) for title in titles]
-    found = [
-        index
-        for index, cell in enumerate(header)
-        if _words(_title(cell)) in ours or _words(_title(cell).partition(":")[0]) in ours
-    ]
-    offered = [index for index, cell in enumerate(header) if _CANVAS_COLUMN.fullmatch(cell)]
-    if not found and len(offered) == 1:  # The only assignment will do, if it has no marks to lose.
-        marks = [number(row[offered[0]]) for row in rows.values() if not _is_maximum(row)]
-        found = offered if all(mark is None for mark in marks) else []
+def _canvas_column(header: Row, assignment: Assignment) -> int:
+    """The one column that bears the homework's title, or its short title, or its folder's name."""
+    ours = [_words(assignment.title), _words(assignment.title.partition(":")[0])]
+    numbers = {word for word in ours[1] if word.isdigit()}
+    if not numbers or numbers >= {word for word in _words(assignment.name) if word.isdigit()}:
+        ours.append(_words(assignment.name))
+    found = [index for index, cell in enumerate(header) if _words(_title(cell)) in ours]
     if len(found) != 1:
+        offered = [index for index, cell in enumerate(header) if _CANVAS_COLUMN.fullmatch(cell)]
         choices = ", ".join(repr(header[index]) for index in found or offered) or "there is none"
         raise ValueError(f"name the column for {assignment.title!r} with --column: {choices}.")
     return found[0]
@@ -112,6 +127,8 @@ def _is_maximum(row: Row) -> bool:
 
 def _canvas(header: Row, rows: dict[int, Row], column: int) -> Gradebook:
     names = [cell.casefold() for cell in header]
+    if column <= names.index("section"):
+        raise ValueError(f"{header[column]!r} is not an assignment's column.")
     people, maximum = [], None
     for index, row in rows.items():
         cells = dict(zip(names, row, strict=True))
@@ -122,16 +139,16 @@ def _canvas(header: Row, rows: dict[int, Row], column: int) -> Gradebook:
             if maximum is None and row[column].strip():
                 raise ValueError(f"{header[column]!r} is out of {row[column]!r}: not a number.")
         elif owner.isdigit():
-            others = ("sis user id", "sis login id", "integration id")
-            people.append(
-                Person(row, owner, name.strip(), _ids([cells.get(o, "") for o in others]))
-            )
+            others = [cells.get(o, "") for o in ("sis login id", "sis user id", "integration id")]
+            people.append(Person(row, owner, name.strip(), _ids(index, others)))
         elif owner or name.strip():
             raise ValueError(_spoilt(index, cells["id"]))
     return Gradebook("Canvas", header, list(rows.values()), people, column, maximum)
 
 
-def _moodle(header: Row, rows: dict[int, Row], column: int | None) -> Gradebook:
+def _moodle(
+    header: Row, rows: dict[int, Row], column: int | None, folders: Collection[str]
+) -> Gradebook:
     names = [cell.casefold() for cell in header]
 
     def place(name: str, otherwise: int) -> int:
@@ -148,25 +165,48 @@ def _moodle(header: Row, rows: dict[int, Row], column: int | None) -> Gradebook:
         raise ValueError("it has no maximum grade. The assignment must be marked in points.")
     if any(row[column].strip() and number(row[column]) is None for row in rows.values()):
         raise ValueError(f"{header[column]!r} holds no grades: name their column with --column.")
-    first, status = place("identifier", 0), place("status", column - 1)
+    english = "identifier" in names and "grade" in names
+    group = place("group", -1) if english else _group_column(list(rows.values()), column, folders)
+    first, status = place("identifier", 0), place("status", (group if group > 0 else column) - 1)
     named = place("full name", 1 if status > 1 else first)
     # The site chooses which of these to show. They stand between the name and the status.
-    identities = [i for i, n in enumerate(names) if n in ("email address", "id number", "username")]
+    identities = [names.index(n) for n in ("username", "email address", "id number") if n in names]
     identities = identities or list(range(named + 1, status))
     people = []
     for index, row in rows.items():
         if not (found := _PARTICIPANT.fullmatch(row[first].strip())):
             raise ValueError(_spoilt(index, row[first]))
-        ids = _ids([row[i] for i in identities])
-        people.append(Person(row, found[1], row[named].strip(), ids, row[status].strip()))
+        cells = dict(zip(names, map(str.strip, row), strict=True))
+        person = Person(
+            row,
+            owner=found[1],
+            name=row[named].strip(),
+            ids=_ids(index, [row[i] for i in identities]),
+            status=row[status].strip(),
+            group=row[group].strip() if group >= 0 else "",
+            locked=cells.get("grade can be changed", "").casefold() == "no",
+        )
+        people.append(person)
     if "maximum grade" in names and rows and top not in constant:
         raise ValueError(f"{header[top]!r} is not one number on every row. Download it again.")
     maximum = numbers(top).pop() if top in constant else None
-    return Gradebook("Moodle", header, list(rows.values()), people, column, maximum)
+    return Gradebook("Moodle", header, list(rows.values()), people, column, maximum, group >= 0)
 
 
-def _ids(cells: list[str]) -> frozenset[str]:
-    return frozenset(name for cell in cells for name in spellings(cell))
+def _group_column(rows: list[Row], grade: int, folders: Collection[str]) -> int:
+    """It stands before the grade, or before the marker, and holds the folders' names. Else -1."""
+
+    def cells(index: int) -> set[tuple[str, ...]]:
+        return {tuple(name_words(row[index])) for row in rows}
+
+    teams = {tuple(name_words(name)) for name in folders} - cells(1) - {()}
+    return next((i for i in (grade - 1, grade - 2) if i > 1 and teams & cells(i)), -1)
+
+
+def _ids(row: int, cells: list[str]) -> tuple[str, ...]:
+    for cell in filter(ROUNDED.fullmatch, map(str.strip, cells)):
+        raise ValueError(_spoilt(row, cell))
+    return tuple(filter(None, (normalise_id(cell.strip().removeprefix("'")) for cell in cells)))
 
 
 def _spoilt(row: int, cell: str) -> str:

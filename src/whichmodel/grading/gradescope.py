@@ -13,17 +13,21 @@ from pathlib import Path
 from typing import Any
 
 from whichmodel.exercises import Assignment, load_assignment
-from whichmodel.grading.marking import Marker, data_folder
+from whichmodel.grading.assignment_files import data_folder
+from whichmodel.grading.authors import spellings
+from whichmodel.grading.marker import Marker
 from whichmodel.grading.records import Record
 from whichmodel.grading.running.confine import NOBODY
-from whichmodel.grading.running.execute import execute
+from whichmodel.grading.running.execute import Code, execute
 from whichmodel.grading.running.runner import Runner
 from whichmodel.grading.running.sandbox import Sandbox
 from whichmodel.grading.running.unconfined import Unconfined
-from whichmodel.grading.submissions import open_submissions
-from whichmodel.grading.tables import spellings
+from whichmodel.grading.submissions import is_notebook, open_submissions
+from whichmodel.grading.tables import loose_id
 
 TIMEOUT = 30
+ALLOWED = 450  # seconds for a notebook, well within Gradescope's default of ten minutes
+TO_REVIEW = "For your instructor to review"
 WARM_UP = """import matplotlib.pyplot, whichmodel as wm
 wm.best_subsets("Salary ~ .", data=wm.load("hitters").select_dtypes("number"))"""
 
@@ -52,31 +56,42 @@ def _runner(root: Path, data: Path) -> Runner:
 def _record(root: Path, marker: Marker) -> Record:
     try:
         with open_submissions(root / "submission", skip=[]) as files:
-            notebooks = [file for file in files if file.notebook]
+            notebooks = list(filter(is_notebook, files))
     except ValueError:
         notebooks = []
     if len(notebooks) != 1:
         return Record(
             "", unread=f"one notebook (.ipynb) is needed, and {len(notebooks)} were found"
         )
-    return marker.mark(*marker.run(notebooks[0]))
+    return marker.mark(marker.run(notebooks[0]))[0]
 
 
 def results(assignment: Assignment, record: Record, users: list[dict[str, Any]]) -> dict[str, Any]:
-    """For results.json. Marks wait for publication, or resubmitting would reveal the answers."""
-    errors = [f"{place}: {error}" for place, error in record.errors.items()]
-    receipt = f"Your notebook was run with the id {record.student!r}."
+    """For results.json. Marks wait for publication, or resubmitting would reveal the answers.
+
+    No test is ever "hidden", since Gradescope would then hide the total too.
+    """
+    receipt = [f"Your notebook was run with the id {record.student!r}."]
     if record.unread:
-        receipt = f"NOT MARKED: {record.unread}. Put this right and hand it in again."
-    tests = [
-        _test("Your notebook", "\n".join([receipt, *errors]), "visible")
-        | {"status": "failed" if record.unread or record.crashed else "passed"}
-    ]
+        receipt = [f"NOT MARKED: {record.unread}. Put this right and hand it in again."]
     names = [str(user.get(key) or "") for user in users for key in ("email", "sid")]
     known = {spelling for name in names for spelling in spellings(name)}
-    if record.student and known and known.isdisjoint(spellings(record.student)):
-        note = f"The id {record.student} disagrees with Gradescope's: {', '.join(sorted(known))}."
-        tests.append(_test("Id mismatch", note, "hidden"))
+    if (
+        record.student
+        and known
+        and not assignment.project
+        and loose_id(record.student) not in known
+    ):
+        receipt.append("That is neither your e-mail address nor your student id here.")
+    receipt += [f"{place}: {error}" for place, _, error in record.errors]
+    failed = record.unread or record.errors
+    tests = [
+        _test("Your notebook", "\n".join(receipt), "visible")
+        | {"status": "failed" if failed else "passed"}
+    ]
+    if record.doubts:
+        doubts = "\n".join(f"{name}: {why}." for name, why in record.doubts.items())
+        tests.append(_test(TO_REVIEW, doubts, "after_published") | {"status": "failed"})
     for question in assignment.questions:
         if not (mark := record.marks.get(question.name)):
             continue
@@ -94,19 +109,26 @@ def _test(name: str, output: str, visibility: str) -> dict[str, Any]:
     return {"name": name, "output": output, "output_format": "text", "visibility": visibility}
 
 
+def _write(root: Path, assignment: Assignment, record: Record) -> None:
+    metadata = root / "submission_metadata.json"
+    users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
+    draft = root / "results" / "results.part"
+    draft.write_text(json.dumps(results(assignment, record, users), indent=1), encoding="utf-8")
+    draft.replace(draft.with_suffix(".json"))
+
+
 def main(root: Path, warm_up: bool) -> None:
     os.environ["WHICHMODEL_DATA"] = str(root / "source" / "data")
     assignment = load_assignment(next((root / "source" / "assignment").iterdir()))
+    if not warm_up:  # what stands if Gradescope ends the run
+        _write(root, assignment, Record("", unread="it ran out of time or memory"))
     with data_folder(assignment) as data, closing(_runner(root, data)) as runner:
-        marker = Marker(assignment, runner, TIMEOUT)
+        marker = Marker(assignment, runner, TIMEOUT, ALLOWED)
         if warm_up:  # as the image is built: fill the caches, and fail now if marking would
-            execute(runner, [WARM_UP], assignment.requests()[:1], timeout=600)
+            execute(runner, [Code(WARM_UP)], assignment.requests()[:1], timeout=600)
             return marker.rehearse()
         record = _record(root, marker)
-    metadata = root / "submission_metadata.json"
-    users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
-    content = json.dumps(results(assignment, record, users), indent=1)
-    (root / "results" / "results.json").write_text(content, encoding="utf-8")
+    _write(root, assignment, record)
 
 
 if __name__ == "__main__":

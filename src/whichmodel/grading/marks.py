@@ -1,23 +1,107 @@
-"""marks.csv: the instructor's marks for written answers, and overrides of automatic ones."""
+"""marks.csv and each marks-NAME.csv: marks given by hand, and the instructor's decisions."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from whichmodel.exercises import Assignment, normalise_id
-from whichmodel.grading.results import Result
-from whichmodel.grading.tables import Row, Table, as_text, loose_id, number, read_table, write_table
+from whichmodel.exercises import Assignment, Question
+from whichmodel.grading.records import digest
+from whichmodel.grading.tables import (
+    ROUNDED,
+    Row,
+    Table,
+    as_id,
+    loose_id,
+    number,
+    read_table,
+    write_table,
+)
 
+MAIN = "marks.csv"
 COLUMNS = ["student", "question", "points", "reason"]
+#: What the marking page adds to them.
+PAGE_COLUMNS = ["criteria", "answer", "overrules", "marker", "saved"]
+#: What may stand in place of a question. Those of the first sort have points.
+WITH_POINTS = ("adjustment", "total")
+WITHOUT_POINTS = ("accept", "ignore", "author", "extension")
+
+_FILE = re.compile(r"marks([-_].*)?\.(csv|xlsx?|ods|numbers)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One row. ``kind`` is "mark", "rubric" or one of the words above."""
+
+    file: str
     row: int
     student: str
-    question: str
-    points: float
-    reason: str
+    kind: str
+    question: str = ""
+    points: float = 0.0
+    reason: str = ""
+    criteria: dict[str, float] | None = None  # those met, with their points at the time
+    stamps: tuple[str, ...] = ()  # of the answers that were read
+    overrules: frozenset[str] = field(default_factory=frozenset)  # ids of rows, or keys of doubts
+    marker: str = ""
+    saved: str = ""
+    id: str = ""
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, row {self.row}"
+
+
+def marks_files(out: Path) -> list[Path]:
+    """marks.csv first. A workbook that is newer than its CSV file has marks that would be lost."""
+    found = sorted(path for path in out.glob("*") if _FILE.fullmatch(path.name))
+    tables = {path.stem: path for path in found if path.suffix.lower() == ".csv"}
+    for path in set(found) - set(tables.values()):
+        if path.stem not in tables or path.stat().st_mtime > tables[path.stem].stat().st_mtime:
+            raise ValueError(f"{path} is not read. Save it as {path.stem}.csv, or move it away.")
+    return sorted(tables.values(), key=lambda path: path.name != MAIN)
+
+
+def read_marks(out: Path, assignment: Assignment) -> list[Entry]:
+    """The rows that say something. A row that cannot be right stops everything.
+
+    A marker may have saved the page several times, under several names: their latest word counts.
+    """
+    typed: list[Entry] = []
+    latest: dict[tuple[str, ...], Entry] = {}
+    for path in marks_files(out):
+        for index, cells in _read(path)[1].items():
+            try:
+                entry = _entry(path.name, index, cells, assignment)
+            except ValueError as error:
+                raise ValueError(f"{path}, row {index}: {error}") from None
+            if entry and not entry.saved:
+                typed.append(entry)
+            elif entry:
+                criterion = entry.reason if entry.kind == "rubric" else ""
+                key = (entry.marker.casefold(), *_subject(entry), criterion)
+                if key in latest and latest[key].saved == entry.saved:
+                    typed += [entry] if entry.points != latest[key].points else []
+                elif key not in latest or latest[key].saved < entry.saved:
+                    latest[key] = entry
+    # On the page, a row without its answer's stamp takes an earlier mark back.
+    saved = [entry for entry in latest.values() if entry.stamps or entry.kind == "rubric"]
+    return list(_with_ids(typed + saved))
+
+
+def _subject(entry: Entry) -> tuple[str, ...]:
+    return loose_id(entry.student), entry.kind, entry.question
+
+
+def _with_ids(entries: list[Entry]) -> Iterator[Entry]:
+    """A row stays the same row when it is moved, or its reason is reworded."""
+    seen: Counter[tuple[object, ...]] = Counter()
+    for entry in entries:
+        said = (*_subject(entry), entry.points, entry.marker.casefold(), entry.saved)
+        seen[said] += 1
+        yield replace(entry, id=f"r{digest(ascii((said, seen[said])).encode())[:12]}")
 
 
 def _is_header(row: Row, below: Row) -> bool:
@@ -30,104 +114,105 @@ def _read(path: Path) -> tuple[Table, dict[int, dict[str, str]]]:
     names = [cell.casefold() for cell in table.header]
     if twice := [name for name in COLUMNS if names.count(name) > 1]:
         raise ValueError(f"{path} has two columns named {twice[0]}.")
+    empty = dict.fromkeys(COLUMNS + PAGE_COLUMNS, "")
     return table, {
-        index: dict(zip(names, map(str.strip, row), strict=True))
+        index: empty | dict(zip(names, map(_unmarked, row), strict=True))
         for index, row in table.rows.items()
         if not _is_header(row, [])
     }
 
 
-def read_marks(path: Path, assignment: Assignment) -> list[Entry]:
-    """The rows that have points. A row that cannot be right stops everything."""
-    if not path.exists():
-        return []
+def _unmarked(cell: str) -> str:
+    """Without the apostrophe that tells a spreadsheet to keep it as text."""
+    return re.sub(r"^'(?=[-=+@])", "", cell.strip())
+
+
+def _entry(file: str, index: int, cells: dict[str, str], assignment: Assignment) -> Entry | None:
+    student, word = cells["student"].removeprefix("'"), cells["question"].casefold()
+    if ROUNDED.fullmatch(student):
+        raise ValueError(
+            f"a spreadsheet has rounded the id to {student}. Type it again from grades.csv, with "
+            "an apostrophe in front, so that it is kept as text."
+        )
     questions = {question.name.casefold(): question for question in assignment.questions}
-    entries = []
-    for index, cells in _read(path)[1].items():
-        if not cells["points"]:
-            continue
-        where = f"{path}, row {index}:"
-        if not (question := questions.get(cells["question"].casefold())):
-            known = ", ".join(question.name for question in assignment.questions)
-            raise ValueError(f"{where} {cells['question']!r} is not one of the questions, {known}.")
-        points = number(cells["points"])
-        if points is None or not 0 <= points <= question.points:
+    question = questions.get(word.removesuffix(" rubric"))
+    kind = ("rubric" if word.endswith(" rubric") else "mark") if question else word.strip("()")
+    if not cells["points"] and kind not in WITHOUT_POINTS and not cells["saved"]:
+        return None
+    if not question and kind not in WITH_POINTS + WITHOUT_POINTS:
+        known = ", ".join([*(q.name for q in assignment.questions), *WITH_POINTS, *WITHOUT_POINTS])
+        raise ValueError(f"{cells['question']!r} is not one of the questions or words: {known}.")
+    entry = Entry(
+        file,
+        index,
+        student,
+        kind,
+        question.name if question else "",
+        reason=cells["reason"],
+        criteria=_criteria(cells["criteria"]),
+        stamps=tuple(cells["answer"].split()) if cells["points"] or kind == "accept" else (),
+        overrules=frozenset(cells["overrules"].split()),
+        marker=cells["marker"],
+        saved=cells["saved"],
+    )
+    if student == "*" and kind in ("total", "ignore", "author"):
+        raise ValueError(f"{kind} is for one student at a time, and not for *.")
+    if kind in WITHOUT_POINTS:
+        if cells["points"]:
             raise ValueError(
-                f"{where} the points for {question.name} must be a number "
-                f"from 0 to {question.points:g}, and not {cells['points']!r}."
+                f"leave the points empty for {kind}. Its reason goes in the next cell."
             )
-        if cells.get("reason", "").isdigit():
-            raise ValueError(
-                f"{where} the reason is just {cells['reason']}. If that follows a decimal comma, "
-                "write the points with a decimal point."
-            )
-        student = cells["student"].removeprefix("'")
-        entries.append(Entry(index, student, question.name, points, cells.get("reason", "")))
-    return entries
+        return entry
+    criteria = [text.strip() for _, text in question.rubric] if question else []
+    if kind == "rubric" and (student != "*" or entry.reason not in criteria):
+        raise ValueError(
+            f"a rubric's row has * for the student, and one of {entry.question}'s criteria, "
+            "word for word, for the reason."
+        )
+    if not cells["points"]:
+        return entry
+    if cells["reason"].isdigit() and not entry.saved:
+        raise ValueError(
+            f"the reason is just {cells['reason']}. If that follows a decimal comma, "
+            "write the points with a decimal point."
+        )
+    return replace(entry, points=_points(cells["points"], entry, question, assignment.max_score))
 
 
-class Finder:
-    """Finds work by its file's name, else by the id typed in it, else by the platform's names."""
-
-    def __init__(self, results: list[Result]) -> None:
-        self._indexes: list[dict[str, list[Result]]] = [defaultdict(list) for _ in range(4)]
-        for result in results:
-            submission, student = result.submission, result.record.student
-            platform = {loose_id(submission.owner), loose_id(submission.name)}
-            keys = ({submission.file}, {student}, {loose_id(student)}, platform)
-            for index, names in zip(self._indexes, keys[: 1 if result.extra else 4], strict=False):
-                for name in names - {""}:
-                    index[name].append(result)
-
-    def __call__(self, student: str) -> list[Result]:
-        keys = (student, normalise_id(student), loose_id(student), loose_id(student))
-        found = (index.get(key) for index, key in zip(self._indexes, keys, strict=True))
-        return next(filter(None, found), [])
+def _points(cell: str, entry: Entry, question: Question | None, out_of: float) -> float:
+    least, most = -out_of if entry.kind == "adjustment" else 0, out_of
+    if question and not entry.criteria:  # ticked criteria are counted anew, as the rubric now is
+        most = question.points
+    points = number(cell)
+    if points is None or not least <= points <= most:
+        raise ValueError(
+            f"the points for {entry.question or entry.kind} must be a number "
+            f"from {least:g} to {most:g}, and not {cell!r}."
+        )
+    return points
 
 
-def apply_marks(path: Path, entries: list[Entry], results: list[Result]) -> list[str]:
-    """Put the entries into the results, and describe those that name no file or several."""
-    find, strays = Finder(results), []
-    given: dict[tuple[str, str], Entry] = {}
-    for entry in entries:
-        if not (found := find(entry.student)):
-            strays.append(f"{path.name}, row {entry.row}: no work is from {entry.student!r}")
-        names = ", ".join(result.handle for result in found)
-        if len({result.submission.owner or result.record.student for result in found}) > 1:
-            raise ValueError(
-                f"{path}, row {entry.row}: {entry.student!r} could be any of {names}. "
-                "Put one of these in its place."
-            )
-        if len(found) > 1:
-            strays.append(f"{path.name}, row {entry.row}: the mark counts for each of {names}")
-        for result in found:
-            first = given.setdefault((result.submission.file, entry.question), entry)
-            if first.points != entry.points:
-                raise ValueError(
-                    f"{path}, rows {first.row} and {entry.row}, give {entry.student} different "
-                    f"points for {entry.question}. Delete one of them."
-                )
-            result.points[entry.question] = entry.points
-            result.reasons[entry.question] = entry.reason or first.reason
-    return strays
+def _criteria(cell: str) -> dict[str, float] | None:
+    try:
+        return {text: float(points) for text, points in json.loads(cell).items()} if cell else None
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        raise ValueError("the criteria are not as the page wrote them. Empty that cell.") from None
 
 
-def add_rows(path: Path, assignment: Assignment, results: list[Result]) -> None:
-    """Add a row for each written answer that has none. The rest of the file is the instructor's."""
+def add_rows(path: Path, wanted: list[tuple[str, str]], handle_of: Callable[[str], str]) -> None:
+    """Give each handle and question a row to fill in. The rest of the file is the instructor's."""
     if not path.exists():
         write_table(path, [COLUMNS])
-    (table, rows), find = _read(path), Finder(results)
-    listed = {
-        (found[0].handle, cells["question"].casefold())
+    table, rows = _read(path)
+    offered = {
+        (handle_of(cells["student"].removeprefix("'")), cells["question"].casefold())
         for cells in rows.values()
-        if len(found := find(cells["student"].removeprefix("'"))) == 1
+        if not cells["points"]
     }
-    wanted = [
-        {"student": as_text(result.handle), "question": question.name}
-        for question in assignment.questions
-        for result in results
-        if result.record.marks and question.name in result.awaited
-        if (result.handle, question.name.casefold()) not in listed
+    new = [
+        {"student": as_id(handle), "question": question}
+        for handle, question in wanted
+        if (handle, question.casefold()) not in offered
     ]
-    if wanted:
-        table.append([[row.get(name.casefold(), "") for name in table.header] for row in wanted])
+    if new:
+        table.append([[row.get(name.casefold(), "") for name in table.header] for row in new])

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from whichmodel.course.wheel import build_wheel
 from whichmodel.exercises import Assignment, audit, load_assignment, student_notebook
+from whichmodel.grading.assignment_files import assignment_files, data_folder
 from whichmodel.grading.batch import make_private_folder
-from whichmodel.grading.marking import assignment_files, data_folder
-from whichmodel.grading.pages import render
+from whichmodel.grading.pages.templating import render
 
 # The autograder and the container get the versions that the assignment was checked with.
 PINNED = ("formulaic", "ipython", "matplotlib", "numba", "numpy", "pandas", "scipy", "statsmodels")

@@ -1,134 +1,141 @@
-"""A file's final standing: its automatic marks, the instructor's, and what needs a look."""
+"""A piece of work's standing: its automatic marks, those given by hand, and what is in doubt."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Literal
 
 from whichmodel.exercises import Assignment
-from whichmodel.grading.records import Record, Store
+from whichmodel.grading.gradebook import Person
+from whichmodel.grading.marks import Entry
+from whichmodel.grading.records import Record, digest
 from whichmodel.grading.submissions import Submission
-from whichmodel.grading.tables import as_text, figure
 
-FIRST = ("file", "student", "status", "score", "max_score")
-LAST = ("late", "platform_id", "platform_name", "platform_status", "feedback", "notes")
+ALL = "*"
 
 
-def column(question: str) -> str:
-    """A question's column, which must not be mistaken for one of the others."""
-    return f"{question} (question)" if question in FIRST + LAST else question
+@dataclass(frozen=True)
+class Doubt:
+    """Something that keeps a mark out of the upload until it is settled.
+
+    An "awaited" answer has yet to be marked. Under "review" the score itself is in doubt, and
+    under "entry" only where, or whether, to enter it. ``person`` narrows it to one of a group.
+    """
+
+    kind: Literal["awaited", "review", "entry"]
+    reason: str
+    remedy: str = ""
+    question: str = ""
+    person: str = ""
+    acceptable: bool = False  # an `accept` row settles it
+
+    @property
+    def key(self) -> str:
+        return f"d{digest(str(self).encode(errors='replace'))[:8]}"
+
+    def __str__(self) -> str:
+        return f"{self.question}: {self.reason}" if self.question else self.reason
 
 
-@dataclass
+@dataclass(frozen=True)
+class HandMark:
+    """``criteria`` are those of the rubric that were met, if they were ticked on the page."""
+
+    points: float
+    reason: str
+    criteria: tuple[str, ...] | None = None
+    for_all: bool = False
+
+
+@dataclass(frozen=True)
+class EarlierMark:
+    """A mark that was given to an answer which has since changed."""
+
+    answer: str
+    points: float
+    reason: str
+
+
+@dataclass(eq=False)
 class Result:
-    """``points`` has every question, with None where there is no mark yet."""
+    """``points`` has every question, with None where there is no sure mark yet.
+
+    ``adjustments``, ``totals`` and ``ignored`` go by a group member's ``owner``, or by ``ALL``.
+    """
 
     submission: Submission
     record: Record
     points: dict[str, float | None]
-    reasons: dict[str, str] = field(default_factory=dict)  # for the marks that marks.csv gave
-    notes: list[str] = field(default_factory=list)  # for the instructor alone
-    late: bool = False
-    extra: bool = False  # a PDF or the like, handed in beside a notebook
-    platform_status: str = ""
+    authors: list[Person] = field(default_factory=list)
     handle: str = ""  # names this file and no other, in marks.csv
     page: str = ""
+    late: bool = False
+    extension: str | None = None  # its reason
+    hand: dict[str, HandMark] = field(default_factory=dict)
+    entries: dict[str, list[Entry]] = field(default_factory=dict)  # on the present answers
+    earlier: dict[str, EarlierMark] = field(default_factory=dict)
+    adjustments: dict[str, list[HandMark]] = field(default_factory=dict)
+    totals: dict[str, HandMark] = field(default_factory=dict)
+    ignored: set[str] = field(default_factory=set)
+    accepted: set[str] = field(default_factory=set)  # the keys of doubts, or ALL
+    raised: list[Doubt] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the instructor alone
+
+    @property
+    def absent(self) -> bool:
+        """Whether this stands for somebody in the gradebook who handed nothing in."""
+        return not self.submission.file
 
     @property
     def student(self) -> str:
         return self.record.student or self.submission.name or self.submission.owner
 
     @property
-    def awaited(self) -> list[str]:
-        return [name for name, points in self.points.items() if points is None]
+    def doubts(self) -> list[Doubt]:
+        """Those that have not been settled."""
+        return [doubt for doubt in self.raised if not self._settled(doubt)]
+
+    def _settled(self, doubt: Doubt) -> bool:
+        return bool(
+            self.ignored & {ALL, doubt.person}
+            or (doubt.kind != "entry" and ALL in self.totals)
+            or (doubt.acceptable and self.accepted & {ALL, doubt.key})
+        )
 
     @property
     def status(self) -> str:
-        if self.record.unread:
-            return "needs_review" if self.awaited else "graded"
-        if self.record.crashed:
-            return "crashed"
-        return "awaiting_written_marks" if self.awaited else "graded"
+        kinds = {doubt.kind for doubt in self.doubts}
+        if ALL in self.ignored:
+            return "ignored"
+        if "review" in kinds:
+            return "needs_review"
+        return "awaiting_written_marks" if "awaited" in kinds else "graded"
 
     @property
     def score(self) -> float | None:
-        if self.status == "needs_review":
+        """So far, if answers are awaited."""
+        return self.score_of(ALL)
+
+    def score_of(self, person: str) -> float | None:
+        """The score of one member of a group. It is never below 0."""
+        if self.status in ("needs_review", "ignored"):
             return None
-        return round(sum(points or 0 for points in self.points.values()), 4)
+        if total := self.totals.get(person) or self.totals.get(ALL):
+            return total.points
+        moves = [move for who in {ALL, person} for move in self.adjustments.get(who, [])]
+        earned = sum(points or 0 for points in self.points.values())
+        return round(max(earned + sum(move.points for move in moves), 0.0), 4)
+
+
+def result_of(assignment: Assignment, submission: Submission, record: Record) -> Result:
+    points = dict.fromkeys(question.name for question in assignment.questions)
+    points |= {name: mark.points for name, mark in record.marks.items()}
+    return Result(submission, record, points, late=submission.late, notes=_notes(record))
 
 
 def _notes(record: Record) -> list[str]:
-    notes = [f"not marked: {record.unread}"] if record.unread else []
-    # These may be this computer's doing: the same cell may have worked on the student's.
-    doubtful = ("stopped after", "Python died", "ModuleNotFoundError", "MemoryError")
-    notes += [f"{at}: {error}" for at, error in record.errors.items() if error.startswith(doubtful)]
+    notes = [f"{place}: {error}" for place, _, error in record.errors]
     if record.marks and all(mark.diagnosis == "blank" for mark in record.marks.values()):
         notes.append("no answers were found")
-    notes += [
+    return notes + [
         f"{name}: set in {places}, and the last value was marked"
         for name, places in record.reassigned.items()
     ]
-    ties = [name for name, mark in record.marks.items() if mark.near_tie]
-    return notes + [f"{name}: wrong, but a near tie on this student's data" for name in ties]
-
-
-def results_of(
-    assignment: Assignment, submissions: list[Submission], records: dict[str, Record]
-) -> list[Result]:
-    results = []
-    by_id, by_owner = defaultdict(list), defaultdict(list)
-    with_notebook = {submission.owner for submission in submissions if submission.notebook} - {""}
-    for submission in submissions:
-        record = records[submission.file]
-        points = dict.fromkeys(question.name for question in assignment.questions)
-        points |= {name: mark.points for name, mark in record.marks.items()}
-        result = Result(submission, record, points, notes=_notes(record), late=submission.late)
-        results.append(result)
-        by_id[record.student].append(result)
-        if record.unread and not submission.notebook and submission.owner in with_notebook:
-            result.extra = True
-        else:
-            by_owner[submission.owner].append(result)
-    for result in results:
-        student, owner = result.record.student, result.submission.owner
-        result.handle = student if student and len(by_id[student]) == 1 else result.submission.file
-        for key, group, note in (
-            (student, by_id, "duplicate id: also in"),
-            (owner, by_owner, "the same person also handed in"),
-        ):
-            if key and (others := [o.submission.file for o in group[key][:6] if o is not result]):
-                result.notes.append(f"{note} {', '.join(others)}")
-    return results
-
-
-def grade_rows(assignment: Assignment, results: list[Result]) -> list[list[str]]:
-    """The table of grades.csv."""
-    rows = [[*FIRST, *(column(question.name) for question in assignment.questions), *LAST]]
-    for result in results:
-        submission = result.submission
-        row = [submission.file, result.student, result.status]
-        row += map(figure, (result.score, assignment.max_score, *result.points.values()))
-        row += ["yes" if result.late else "", submission.owner, submission.name]
-        row += [result.platform_status, f"feedback/{result.page}", "; ".join(result.notes)]
-        rows.append([as_text(cell) for cell in row])
-    return rows
-
-
-def changes(store: Store, results: list[Result]) -> list[str]:
-    """How the marks differ from those last reported, which these then replace."""
-    before = store.read("reported") or {"files": {}, "digests": {}}
-    files, digests, lines = {}, {}, []
-    for result in results:
-        who = result.handle
-        new = {column(name): figure(points) for name, points in result.points.items()}
-        new |= {"score": figure(result.score), "status": result.status}
-        files[who], digests[who] = new, result.record.digest
-        if old := before["files"].get(who):
-            changed = [name for name in new if old.get(name) != new[name]]
-            steps = [f"{name} {old.get(name) or '-'} -> {new[name] or '-'}" for name in changed]
-            if result.reasons and before["digests"][who] != digests[who]:
-                steps.append("a new file, to which your marks in marks.csv still apply")
-            lines += [f"{who}: {', '.join(steps)}"] if steps else []
-        elif before["files"]:
-            lines.append(f"{who}: new, score {new['score'] or '-'}")
-    lines += [f"{who}: no longer among the work" for who in before["files"] if who not in files]
-    store.write("reported", {"files": files, "digests": digests})
-    return lines

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +15,14 @@ from whichmodel.exercises import normalise_id
 
 MAX_TABLE = 50 * 10**6
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?")
+#: An id that a spreadsheet has taken for a number, and rounded.
+ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+#: Ids that a spreadsheet would take for a number, a date, a time or a truth value.
+_CHANGEABLE = re.compile(
+    r"[\d\W]+|\d+e[+-]?\d+|true|false|\d+[ap]m?"
+    r"|[\d\W]*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\W*\d[\d\W]*",
+    re.IGNORECASE,
+)
 
 Row = list[str]
 
@@ -37,13 +46,15 @@ class Table:
         stream.write("" if self.text.endswith(("\r", "\n")) else newline)
         writer = csv.writer(stream, delimiter=self.separator, lineterminator=newline)
         writer.writerows([""] * self.indent + row for row in rows)
-        try:
-            with self.path.open("ab") as file:
-                file.write(stream.getvalue().encode(self.encoding))
-        except UnicodeEncodeError:  # a name that Windows-1252 cannot hold
-            draft = self.path.with_suffix(".part")
-            draft.write_bytes((self.text + stream.getvalue()).encode("utf-8-sig", "replace"))
-            draft.replace(self.path)
+        added = stream.getvalue()
+        # Without a byte-order mark, a spreadsheet would not take the first accent for UTF-8.
+        if added.isascii() or not self.text.isascii() or "16" in self.encoding:
+            with suppress(UnicodeEncodeError), self.path.open("ab") as file:
+                file.write(added.encode(self.encoding))
+                return
+        draft = self.path.with_suffix(".part")
+        draft.write_bytes((self.text + added).encode("utf-8-sig", "replace"))
+        draft.replace(self.path)
 
 
 def read_table(path: Path, is_header: Callable[[Row, Row], bool], wanted: str) -> Table:
@@ -87,7 +98,8 @@ def _fitted(path: Path, number: int, row: Row, width: int) -> Row:
 
 def number(cell: str) -> float | None:
     """A mark, with a decimal point or comma. Marks have no thousands to separate."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
+    cell = cell.strip().removeprefix("'").replace("\N{MINUS SIGN}", "-")
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
 def figure(value: float | None) -> str:
@@ -100,8 +112,15 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if risky and cell != "-" and number(cell) is None else cell
 
 
+def as_id(cell: str) -> str:
+    """An id, marked as text if a spreadsheet would not give it back as it is."""
+    safe = re.fullmatch(r"[1-9]\d{0,10}", cell) or not _CHANGEABLE.fullmatch(cell)
+    return as_text(cell) if safe else f"'{cell}"
+
+
 def write_table(path: Path, rows: Iterable[Iterable[str]]) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as stream:
+    """With a byte-order mark, by which spreadsheets know UTF-8. Canvas and Moodle pass over it."""
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
         csv.writer(stream).writerows(rows)
 
 
@@ -109,8 +128,3 @@ def loose_id(text: str) -> str:
     """An id as it can be recognised after a spreadsheet has taken it for a number."""
     text = normalise_id(text.strip().removeprefix("'")) or ""
     return re.sub(r"^0*(\d+?)([.,]0+)?$", r"\1", text)
-
-
-def spellings(text: str) -> list[str]:
-    """An id, and of an e-mail address its first part as well."""
-    return list(filter(None, map(loose_id, (text, text.partition("@")[0]))))

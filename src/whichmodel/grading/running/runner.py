@@ -1,20 +1,24 @@
 """What the two ways of running a notebook have in common."""
 
+import json
 import os
 import sys
 import sysconfig
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import platformdirs
 
 import whichmodel
 
 PACKAGE = Path(whichmodel.__file__).parent
+GRACE = 2.0  # seconds that an interrupted statement has in which to stop
+MAX_REPLY = 2**25
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,29 @@ class Process:
     orders: IO[bytes]
     replies: IO[bytes]
     kill: Callable[[], None]
+
+    def ask(self, method: str, arguments: dict[str, Any], timeout: float) -> dict[str, Any]:
+        """Call a method of ``shell.Session``.
+
+        Raises TimeoutError if the process had to be killed, and EOFError if it died.
+        """
+        order = {"method": method, "arguments": arguments, "timeout": timeout}
+        timer = threading.Timer(timeout + GRACE, self.kill)
+        started = time.monotonic()
+        timer.start()
+        try:
+            self.orders.write(json.dumps(order).encode() + b"\n")
+            self.orders.flush()
+            reply = json.loads(self.replies.readline(MAX_REPLY))
+        except (OSError, ValueError, RecursionError):
+            reply = None
+        finally:
+            timer.cancel()
+        if time.monotonic() - started >= timeout + GRACE:
+            raise TimeoutError
+        if not isinstance(reply, dict):
+            raise EOFError
+        return reply
 
 
 class Runner:
@@ -85,6 +112,6 @@ def environment(home: Path, cache: Path | None = None) -> dict[str, str]:
         "PYTHONHASHSEED": "0",  # a regrade sees sets in the same order
         "LOKY_MAX_CPU_COUNT": "2",
         "USER": "student",
-        "MPLBACKEND": "agg",
+        "MPLBACKEND": "module://whichmodel.grading.running.screen",
         **dict.fromkeys(("MPLCONFIGDIR", "NUMBA_CACHE_DIR"), str(cache)),
     }

@@ -1,0 +1,1 @@
+"""The pages: feedback for each student, the marking page, and the class report."""
