@@ -7,8 +7,8 @@ import pytest
 
 import whichmodel as wm
 from whichmodel.course.ledger import read_ledger
-from whichmodel.formula import parse
 from whichmodel.home import COURSE
+from whichmodel.stats.formula import parse
 
 LEDGER = read_ledger(COURSE)
 BEAUTY = "bty_f1lower + bty_f1upper + bty_f2upper + bty_m1lower + bty_m1upper + bty_m2upper"

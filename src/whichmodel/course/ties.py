@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..formula import Formula, parse
+from ..stats.formula import Formula, parse
 from .ledger import Entry, read_ledger
 from .notebook import chapter_number, name_cell, read_notebook
 from .outputs import Reading, readings

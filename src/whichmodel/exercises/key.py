@@ -6,8 +6,9 @@ import keyword
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
-from typing import Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
+import numpy as np
 import pandas as pd
 
 from ..datasets import catalogue
@@ -27,6 +28,9 @@ from .kinds import (
     Written,
 )
 from .kinds.functions import encode
+
+if TYPE_CHECKING:
+    from whichmodel import Stepwise
 
 Work = Callable[..., Any]
 
@@ -62,10 +66,14 @@ class Best:
         return cls(label, second - first, at_least)
 
     @classmethod
-    def search(cls, search: Any, at_least: float = 0.05) -> "Best":
+    def search(cls, search: "Stepwise", at_least: float = 0.05) -> "Best":
         """The result of ``wm.step``, led by its closest decision between moving and stopping."""
-        losses = [r.moves.loss + r.handicap for r in search.rounds if len(r.handicap) > 1]
-        return cls(search, min(abs(loss[1:].min() - loss[0]) for loss in losses), at_least)
+        leads = []
+        for stay, *moves in search.offers():
+            if moves:
+                best = np.min([move.loss + move.handicap for move in moves])
+                leads.append(abs(best - stay.loss))
+        return cls(search, min(leads), at_least)
 
 
 @dataclass(frozen=True)

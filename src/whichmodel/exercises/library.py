@@ -45,7 +45,7 @@ def watching(allow: Sequence[str]) -> Iterator[list[str]]:
             while caller and not _part(caller):
                 caller = caller.f_back
             if caller and _part(caller) == "exercises":
-                borrowed.append(f"wm.{name}" if name in public else f"whichmodel.{part}")
+                borrowed.append(f"wm.{name}" if name in public else f"whichmodel.stats.{part}")
 
     before: Callable | None = sys.gettrace()
     sys.settrace(trace)
@@ -56,6 +56,8 @@ def watching(allow: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _part(frame: FrameType) -> str:
-    """The module or subpackage of this library that a frame belongs to, if any."""
+    """The module or subpackage of this library that a frame belongs to; within `stats`, its own."""
     module = str(frame.f_globals.get("__name__"))
-    return module.split(".")[1] if module.startswith("whichmodel.") else ""
+    if not module.startswith("whichmodel."):
+        return ""
+    return module.removeprefix("whichmodel.").removeprefix("stats.").partition(".")[0]

@@ -36,9 +36,9 @@ def variance_not_counted(fit: Any, name: str = "aic", convention: str = "r") -> 
 
 def other_convention(fit: Any, name: str = "aic", convention: str = "r") -> Mistake:
     """A least-squares criterion under each convention that differs by more than the variance."""
-    from ..design import design_of
+    from ..stats.interop.fitting import estimator_of
 
-    known = ["r", "statsmodels", "step", "sleuth"] if design_of(fit).family.least_squares else []
+    known = ["r", "statsmodels", "step", "sleuth"] if "cp" in estimator_of(fit).criteria else []
     others = [c for c in known if c not in (convention, _WITHOUT_VARIANCE.get(convention))]
     return Mistake("other_convention", *(getattr(wm, name)(fit, convention=c) for c in others))
 
@@ -139,11 +139,12 @@ def also_follows(*values: Any) -> Mistake:
 
 def main_effect_dropped(fit: Any) -> Mistake:
     """The fit without each term that one of its interactions contains."""
-    from ..design import design_of
+    from ..stats.interop.fitting import estimator_of
 
-    design = design_of(fit)
-    held = set(design.full) - set(design.formula.droppable(design.full))
-    fits = (_fit_of(design, [i for i in design.full if i != lost]) for lost in sorted(held))
+    largest = estimator_of(fit)
+    full = largest.formula.full
+    held = sorted(set(full) - set(largest.formula.droppable(full)))
+    fits = (wm.Selection(largest, tuple(i for i in full if i != lost)).fit for lost in held)
     return Mistake("main_effect_dropped", *fits)
 
 
@@ -159,26 +160,27 @@ def one_dummy(fit: Any, factor: str) -> Mistake:
     return Mistake("one_dummy", *fits)
 
 
-def stopped_early(search: Any) -> Mistake:
+def stopped_early(search: "wm.Stepwise") -> Mistake:
     """The fit one step before the end of a ``wm.step`` search."""
-    before = search.rounds[max(len(search.rounds) - 2, 0)].moves.model
-    return Mistake("stopped_early", _fit_of(search.design, before))
+    visited = [offers[0].terms for offers in search.offers()]
+    return Mistake("stopped_early", search.fit_of(visited[max(len(visited) - 2, 0)]))
 
 
-def step_too_far(search: Any) -> Mistake:
+def step_too_far(search: "wm.Stepwise") -> Mistake:
     """The fit after the best of the moves that a ``wm.step`` search turned down at its end."""
-    moves = search.rounds[-1].moves
-    taken = 1 + int(moves.loss[1:].argmin()) if len(moves.loss) > 1 else 0
-    return Mistake("step_too_far", _fit_of(search.design, moves.after(taken)))
+    stay, *moves = search.offers()[-1]
+    best = min(moves, key=lambda move: move.loss, default=stay)
+    return Mistake("step_too_far", search.fit_of(best.terms))
 
 
-def dropped_all_at_once(search: Any) -> Mistake:
+def dropped_all_at_once(search: "wm.Stepwise") -> Mistake:
     """The fit without every term that a backward search could have dropped at its first step."""
-    first = search.rounds[0]
-    loss = first.moves.loss + first.handicap
-    gone = {term for i, term in enumerate(first.moves.drops, start=1) if loss[i] < loss[0]}
-    kept = [term for term in first.moves.model if term not in gone]
-    return Mistake("dropped_all_at_once", _fit_of(search.design, kept))
+    stay, *moves = search.offers()[0]
+    kept = set(stay.terms)
+    for move in moves:
+        if move.action == "drop" and move.loss + move.handicap < stay.loss:
+            kept &= set(move.terms)
+    return Mistake("dropped_all_at_once", search.fit_of(kept))
 
 
 def chosen_by_p_value(full: Any) -> Mistake:
@@ -197,12 +199,12 @@ def selected_outside_folds(full: Any, select: Callable, **options: Any) -> Mista
     return Mistake("selected_outside_folds", wm.cross_validate(select(full).fit, **options).error)
 
 
-def inferred_on_selection_half(split: Any) -> Mistake:
+def inferred_on_selection_half(split: "wm.SplitInference") -> Mistake:
     """The chosen model's fit to the rows that chose it, from ``wm.split_inference``."""
     return Mistake("inferred_on_selection_half", split.selection.fit)
 
 
-def conditional_for_full(averaged: Any) -> Mistake:
+def conditional_for_full(averaged: "wm.Average") -> Mistake:
     """The table of conditional averages, from ``wm.average``."""
     return Mistake("conditional_for_full", averaged.conditional)
 
@@ -239,9 +241,3 @@ def _with_response(fit: Any, template: str) -> Any:
         raise ValueError(f"This mistake needs a response like log(y), not {response.strip()}.")
     rows = fit.model.data.frame.loc[fit.model.data.row_labels]
     return wm.fit(f"{template.format(logged[1])} ~{terms}", rows)
-
-
-def _fit_of(design: Any, model: Any) -> Any:
-    from ..search.selection import Selection
-
-    return Selection(design, tuple(model)).fit

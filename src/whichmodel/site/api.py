@@ -1,39 +1,44 @@
-"""The API reference: every public name, then the results they return, under their subpackage."""
+"""The API reference: every public name under its heading, with functions before classes."""
 
 import inspect
 
 import whichmodel
-from whichmodel.report import Report
 
+# The heading of each module or subpackage that has public names. The first that matches counts.
 HEADINGS = {
     "datasets": "Data",
-    "design": "Fitting",
-    "criteria": "Criteria",
-    "search": "Searching",
-    "resampling": "Resampling",
-    "inference": "Inference after selection",
-    "messages": "Warnings",
+    "stats.interop.fitting": "Fitting",
+    "stats.interop.results": "Fitting",
+    "stats.interop.fit_criteria": "Criteria",
+    "stats.search.comparison": "Criteria",
+    "stats.search": "Searching",
+    "stats.resampling": "Resampling",
+    "stats.inference": "Inference after selection",
+    "stats.messages": "Warnings and errors",
 }
 # Members that are documented for contributors alone.
-INTERNAL = "by_fit, checked, ranked, ranking, take, add_note, with_traceback"
+INTERNAL = "by_fit, ranked, ranking, take, add_note, with_traceback"
 
 
 def reference() -> str:
-    public = {f"whichmodel.{name}": getattr(whichmodel, name) for name in dir(whichmodel)}
-    results = [inspect.get_annotations(item).get("return") for item in public.values()]
-    for result in filter(inspect.isclass, results):
-        for kind in reversed(result.__mro__):
-            if issubclass(kind, Report) and kind not in (Report, *public.values()):
-                public[f"{kind.__module__}.{kind.__name__}"] = kind
     parts: dict[str, list[str]] = {heading: [] for heading in HEADINGS.values()}
-    for name, item in public.items():
-        part = item.__module__.split(".")[1]
-        entry = f".. autofunction:: {name}"
-        if inspect.isclass(item):
-            entry = f".. autoclass:: {name}()\n   :members:\n   :exclude-members: {INTERNAL}"
-        parts.setdefault(HEADINGS.get(part, part.capitalize()), []).append(entry)
+    public = {name: getattr(whichmodel, name) for name in dir(whichmodel)}
+    for name in sorted(public, key=lambda name: inspect.isclass(public[name])):
+        entry = f".. autofunction:: whichmodel.{name}"
+        if inspect.isclass(public[name]):
+            entry = (
+                f".. autoclass:: whichmodel.{name}()\n   :members:\n   :exclude-members: {INTERNAL}"
+            )
+        parts.setdefault(_heading(public[name].__module__), []).append(entry)
     return "\n\n".join(
         f"## {heading}\n\n```{{eval-rst}}\n" + "\n\n".join(entries) + "\n```"
         for heading, entries in parts.items()
         if entries
     )
+
+
+def _heading(module: str) -> str:
+    for start, heading in HEADINGS.items():
+        if module.startswith(f"whichmodel.{start}"):
+            return heading
+    return "Other"

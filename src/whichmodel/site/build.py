@@ -7,11 +7,8 @@ from pathlib import Path
 
 import jsonschema
 import yaml
-from jupyter_book.config import get_final_config
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
-from sphinx.util.console import strip_colors
-from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from whichmodel.datasets.added import added_to
 from whichmodel.datasets.read import read_dataset
@@ -20,6 +17,7 @@ from whichmodel.site.cells import CELL_LINES
 from whichmodel.site.downloads import FOLDER
 from whichmodel.site.notes import notes
 from whichmodel.site.pdf import print_book
+from whichmodel.site.sphinx_compat import get_final_config, own_docutils, strip_colors
 
 BOOK = "book.pdf"
 EXTENSION = "whichmodel.site.extension"
@@ -74,7 +72,7 @@ def _run_sphinx(course: Path, draft: Path, book: str) -> Sphinx:
     config["html_context"] = config.get("html_context", {}) | {"pdf": book}
     warnings = io.StringIO()
     try:
-        with patch_docutils(), docutils_namespace():
+        with own_docutils():
             app = Sphinx(
                 course, None, draft / "html", draft / "doctrees", "html", config, None, warnings
             )

@@ -7,11 +7,11 @@ import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
-from sphinx.util.images import get_image_size
 
 from whichmodel.course.notebook import read_notebook
 from whichmodel.site import cells, downloads, generated, links, practice, settings, slides
 from whichmodel.site.polish import polish
+from whichmodel.site.sphinx_compat import get_image_size
 
 LOGGER = logging.getLogger(__name__)
 FIGURE_SCRIPTS = ("vendor/d3/d3.min.js", "vendor/plot/plot.umd.min.js", "movable.js")

@@ -16,12 +16,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 import whichmodel as wm
-from whichmodel.criteria.definitions import Criterion
-from whichmodel.design import design_of
-from whichmodel.plots.canvas import FAINT, NAMES, literal
-from whichmodel.report import terms_text
-from whichmodel.search.subset_results import Subsets
 from whichmodel.site import FIGURE_TYPE
+from whichmodel.stats.criteria.definitions import Criterion
+from whichmodel.stats.interop.fitting import estimator_of
+from whichmodel.stats.messages import terms_text
+from whichmodel.stats.plots.canvas import FAINT, NAMES, literal
+from whichmodel.stats.search.subset_results import Subsets
 
 MOST_TERMS = 12  # every model goes into the notebook and the page
 BINS = 20  # so that the first holds the p-values below 0.05
@@ -52,9 +52,9 @@ class Movable:
 
 def terms(full: Any) -> Movable:
     """Adjusted R², AIC and BIC of every submodel of a least-squares fit, with the best by each."""
-    design = design_of(full)
-    labels = design.formula.labels
-    if len(labels) > MOST_TERMS or not design.family.least_squares:
+    largest = estimator_of(full)
+    labels = largest.formula.labels
+    if len(labels) > MOST_TERMS or "adj_r2" not in largest.criteria:
         raise ValueError(f"movable.terms takes a least-squares fit of up to {MOST_TERMS} terms.")
     models = wm.all_subsets(full)
     digits: dict[Criterion, int] = {"adj_r2": 4, "aic": 2, "bic": 2}
@@ -77,7 +77,7 @@ def terms(full: Any) -> Movable:
 def penalty(full: Any) -> Movable:
     """The model chosen as the price of a coefficient rises from 0, past AIC's 2, to BIC's log n."""
     subsets = wm.best_subsets(full)
-    models, log_n = subsets.table, float(np.log(subsets.design.n))
+    models, log_n = subsets.table, float(np.log(subsets.largest.n))
     prices = np.union1d(np.arange(0, max(log_n, 2) + 1e-9, 0.05).round(2), [log_n])
     scores = models["aic"].to_numpy() + np.outer(prices - 2, models["p"])
     chosen = scores.argmin(axis=1)
@@ -92,7 +92,7 @@ def penalty(full: Any) -> Movable:
     names = models["terms"].map(terms_text).to_numpy()
     table.loc[np.arange(len(prices)) * len(models) + chosen, "chosen"] = names[chosen]
 
-    labels, kept = subsets.design.formula.labels, subsets.members[chosen].T
+    labels, kept = subsets.largest.formula.labels, subsets.members[chosen].T
     figure = Figure(figsize=(6.4, 1.3 + 0.3 * len(labels)), layout="constrained")
     ax, order = figure.subplots(), np.argsort(kept.sum(axis=1), kind="stable")
     for height, term in enumerate(order):

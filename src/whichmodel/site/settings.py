@@ -8,6 +8,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
+from whichmodel.site.sphinx_compat import is_set
+
 HERE = Path(__file__).parent
 MATHJAX = "vendor/mathjax/tex-svg-full.js"
 # MathJax's menu offers parts that it would have to fetch.
@@ -52,7 +54,7 @@ THEME = {
 def configure(app: Sphinx, config: Config) -> None:
     """Fill in whatever `_config.yml` leaves unsaid."""
     for name, value in DEFAULTS.items():
-        if name not in config.overrides:
+        if not is_set(config, name):
             config[name] = value
     logo = {"text": escape(config.html_title)}  # the theme writes it into the page as it stands
     config.html_theme_options = THEME | {"logo": logo} | config.html_theme_options

@@ -69,7 +69,7 @@ class Terms(Kind):
 @lru_cache(maxsize=4096)
 def spell(text: str) -> tuple[str, ...]:
     """The terms of a label or a formula, each in one standard spelling. Nothing is evaluated."""
-    from ...formula import parse
+    from ...stats.formula import parse
 
     right = _OUTER_COMMA.sub("+", _LEVEL.sub("", text).rpartition("~")[2]).strip()
     if right.casefold() in _INTERCEPT:
