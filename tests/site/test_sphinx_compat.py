@@ -23,7 +23,9 @@ def test_a_given_setting_is_told_from_a_default():
 
 
 def test_a_books_settings_become_sphinxs():
-    config, _ = compat.get_final_config(user_yaml={"title": "A course"})
+    config, _ = compat.get_final_config(
+        user_yaml={"title": "A course"}, cli_config={"latex_individualpages": False}
+    )
     assert config["html_title"] == "A course"
 
 

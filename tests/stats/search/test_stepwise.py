@@ -191,3 +191,19 @@ def test_names_are_shown_as_text(table):
     chosen = wm.step("y ~ `<b>x`", table.rename(columns={"x": "<b>x"}), keep=["<b>x"])
     assert "&lt;b&gt;x" in chosen._repr_html_()
     assert "<b>" not in chosen._repr_html_()
+
+
+def test_the_offers_are_the_neighbours_of_each_model_visited():
+    cement = wm.load("cement")
+    search = wm.step("y ~ x1 + x2 + x3", cement, direction="both", margin=0.5)
+    last = search.offers()[-1]
+    assert [(offer.action, offer.terms, offer.handicap) for offer in last] == [
+        ("stay", ("x1", "x2"), 0),
+        ("drop", ("x2",), -0.5),
+        ("drop", ("x1",), -0.5),
+        ("add", ("x1", "x2", "x3"), 0.5),
+    ]
+    for offer in last:
+        theirs = smf.ols(f"y ~ {' + '.join(offer.terms)}", cement).fit()
+        assert offer.loss == pytest.approx(theirs.aic + 2)
+        assert search.fit_of(offer.terms).ssr == pytest.approx(theirs.ssr)
