@@ -1,18 +1,26 @@
 import csv
+import io
 import json
 import re
 from contextlib import closing, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from whichmodel.cli import app
-from whichmodel.exercises import load_assignment, student_notebook
+from whichmodel.exercises import Mark, load_assignment, student_notebook
 from whichmodel.exercises.cells import bindings, source
 from whichmodel.grading import batch
 from whichmodel.grading.assignment_files import data_folder
+from whichmodel.grading.gradebook import read_gradebook
+from whichmodel.grading.history import History
+from whichmodel.grading.marks import read_marks
+from whichmodel.grading.records import Record, Store, digest, fingerprint
 from whichmodel.grading.running.sandbox import Sandbox
+from whichmodel.grading.standing import stand
+from whichmodel.grading.submissions import identify
 from whichmodel.home import wheel_name
 
 ROOT = Path(__file__).parents[2]
@@ -159,3 +167,64 @@ def table():
             return {row[key]: row for row in csv.DictReader(stream)}
 
     return read
+
+
+class Course:
+    """Everything after the notebooks have run, with made-up records and a folder for the marks.
+
+    Each piece of work is a file, its id, and its points for `aic` (None if it is unreadable). It
+    earns nothing else. A fourth item is its written answer.
+    """
+
+    def __init__(self, assignment, out):
+        self.assignment, self.out = assignment, out
+
+    def write(self, name, text, encoding="utf-8"):
+        (self.out / name).write_bytes(text.encode(encoding))
+
+    def mark(self, *rows, file="marks.csv"):
+        """Add rows to a marks file."""
+        path = self.out / file
+        before = path.read_text("utf-8") if path.exists() else "student,question,points,reason\n"
+        self.write(file, before + "".join(f"{row}\n" for row in rows))
+
+    def record(self, file, student, points, written=""):
+        record = Record(file, digest(repr((file, points, written)).encode()), student=student)
+        if points is None:
+            return replace(record, unread="it is damaged")
+        marks = {q.name: Mark(0.0, q.points, "blank", "") for q in self.assignment.questions}
+        marks["aic"] = Mark(points, 2, "right", "", f"aic of {points}")
+        if written:
+            marks["why"] = Mark(None, 2, "written", "", written)
+        prints = {name: fingerprint(mark, []) for name, mark in marks.items()}
+        return replace(record, marks=marks, fingerprints=prints)
+
+    def run(self, *work, book=None, column=None):
+        records = [(identify(item[0], io.BytesIO, 0), self.record(*item)) for item in work]
+        if book is not None:
+            if isinstance(book, str):
+                self.write("book.csv", book.replace("|", "\t"))
+            folders = [submission.name for submission, _ in records]
+            book = read_gradebook(self.out / "book.csv", self.assignment, column, folders)
+        history = History(self.out / "history.json", Store(self.out / "stored"))
+        entries = read_marks(self.out, self.assignment)
+        self.standing = stand(self.assignment, records, book, entries, history)
+        history.save(self.standing.everyone)
+        self.book, self.results = book, self.standing.results
+        self.scores = [result.score for result in self.results]
+        self.cells = [person.row[book.column] for person in book.people] if book else []
+        self.doubts = {}
+        for line in self.standing.doubts:
+            for name in line.names:
+                self.doubts[name] = f"{self.doubts.get(name, '')} {line.reason}".strip()
+        return self
+
+
+@pytest.fixture(scope="session")
+def new_course(trees, tmp_path_factory):
+    return lambda assignment=trees: Course(assignment, tmp_path_factory.mktemp("out"))
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()

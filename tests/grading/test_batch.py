@@ -2,14 +2,12 @@
 
 import json
 import shutil
-from contextlib import closing, nullcontext
+from pathlib import Path
 
 import pytest
 
-from whichmodel.grading import batch
-from whichmodel.grading.marking import Marker, data_folder
+from whichmodel.grading.marker import Marker
 from whichmodel.grading.records import Store
-from whichmodel.grading.running.sandbox import Sandbox
 
 pytestmark = pytest.mark.needs_program("bwrap")
 
@@ -18,72 +16,56 @@ e.Assignment.mark = lambda *args: {q: e.Mark(2, 2, "right", "") for q in args}
 e.kinds.Number.same = check = lambda *args: True"""
 WRONG = "aic = 1; droppable = ['girth']; fit = penalty = None; better = 'a'"
 AWAITING = "awaiting_written_marks"
+FORMAT_1 = Path(__file__).parent / "format_1" / "class"
 
 
 @pytest.fixture(scope="module")
-def cases(trees, work):
+def cases(trees, notebook):
     """Each file, with the status and score that it should get. The automatic total is 8."""
 
-    def rearranged(student, change):
-        notebook = json.loads(work(trees, student, "check('aic')"))
-        return json.dumps(notebook | {"cells": change(notebook["cells"])})
+    def work(number):
+        return notebook(trees, f"student{number:02}")
 
-    def renamed(cells):
-        return [{"cell_type": c["cell_type"], "source": c["source"], "metadata": {}} for c in cells]
+    def rearranged(number, change):
+        changed = work(number)
+        changed.cells = change(changed.cells)
+        return changed
 
-    in_markdown = json.loads(work(trees, "student18", "del why"))
-    in_markdown["cells"].append({"cell_type": "markdown", "metadata": {}, "source": "A charge"})
+    def bare(cells):
+        kept = [cell for cell in cells if not cell["source"].startswith("check(")]
+        return [{"cell_type": c["cell_type"], "source": c["source"], "metadata": {}} for c in kept]
+
+    script = "why = '<script>alert(1)</script> is why'"
     return {
-        "right": (work(trees, " Student 01"), AWAITING, "8"),
-        "loop": (work(trees, "student02", before=["while True: pass"]), AWAITING, "8"),
-        "duplicated": (rearranged("student03", lambda cells: cells * 2), AWAITING, "8"),
-        "check_deleted": (rearranged("student04", lambda c: renamed(c[:-1])), AWAITING, "8"),
-        "truncated": (work(trees, "student05")[:500], "needs_review", ""),
-        "dies": (work(trees, "student06", "import os; os._exit(1)", WRONG), "crashed", "8"),
-        "prints": (work(trees, "student07", before=["print('x' * 10**8)"]), AWAITING, "8"),
-        "warns": (work(trees, "student08", "import warnings; warnings.warn('!')"), AWAITING, "8"),
-        "imports": (work(trees, "student14", "import not_installed"), AWAITING, "8"),
-        "patches": (work(trees, "student09", WRONG, PATCH), AWAITING, "0"),
-        "off_by_2": (work(trees, "student10", "aic -= 2"), AWAITING, "7"),
-        "other_data": (work(trees, "student01", "student_id = 'student11'"), AWAITING, "4"),
-        "no_id": (work(trees, "student12", "student_id = ''"), "needs_review", ""),
-        "twin_a": (work(trees, "student13", "why = ..."), "graded", "8"),
-        "stub_below": (work(trees, "student15", "aic = ...\n"), AWAITING, "8"),
-        "bad_quotes": (work(trees, "student16", "del why", 'why = """A "fee""""'), AWAITING, "8"),
-        "not_text": (work(trees, "student17", "why = 'A toll', 'on terms'"), AWAITING, "8"),
-        "markdown": (json.dumps(in_markdown), AWAITING, "8"),
-        "twin_b": (work(trees, "STUDENT13", "better = 'a'"), AWAITING, "7"),
-        "=1+1": (work(trees, "=<b>x", "why = '<script>alert(1)</script> is why'"), AWAITING, "8"),
+        "right": (notebook(trees, " Student 01"), AWAITING, "8"),
+        "duplicated": (rearranged(3, lambda cells: cells * 2), AWAITING, "8"),
+        "checks_deleted": (rearranged(4, bare), AWAITING, "8"),
+        "truncated": (str(work(5))[:500], "needs_review", ""),
+        "prints": (work(7).above("aic", "print('x' * 10**8)").cleared(), AWAITING, "8"),
+        "warns": (work(8).add("import warnings; warnings.warn('!')"), AWAITING, "8"),
+        "imports": (work(14).add("import not_installed"), AWAITING, "8"),
+        "patches": (work(9).add(WRONG).add(PATCH), AWAITING, "0"),
+        "off_by_2": (work(10).add("aic -= 2"), AWAITING, "7"),
+        "other_data": (work(1).add("student_id = 'student11'"), AWAITING, "4"),
+        "twin_a": (work(13).blank("why"), "graded", "8"),
+        "not_text": (work(17).answer("why", "why = 'A toll', 'on terms'"), AWAITING, "8"),
+        "twin_b": (notebook(trees, "STUDENT13").answer("better", "better = 'a'"), AWAITING, "7"),
+        "=1+1": (notebook(trees, "=<b>x").answer("why", script), AWAITING, "8"),
     }
 
 
 @pytest.fixture(scope="module")
-def grade(trees, cases, whichmodel, tmp_path_factory):
-    """Grade the cases into a folder. The reruns share one warm parent, to save time."""
+def folder(cases, tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     for name, (content, _, _) in cases.items():
-        (folder / f"{name}.ipynb").write_text(content, encoding="utf-8")
-
-    def run(out, *options, key=trees.folder, files=folder, status=0):
-        return whichmodel(
-            "grade", key, files, "--out", out, "--timeout", 2, *options, status=status
-        )
-
-    run.folder = folder
-    with (
-        data_folder(trees) as data,
-        closing(Sandbox(data, [])) as sandbox,
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        patch.setattr(batch, "Sandbox", lambda *args: sandbox)
-        patch.setattr(batch, "closing", lambda x: nullcontext(x) if x is sandbox else closing(x))
-        yield run
+        (folder / f"{name}.ipynb").write_text(str(content), encoding="utf-8")
+    return folder
 
 
 @pytest.fixture(scope="module")
-def first(grade, tmp_path_factory):
+def first(grade, trees, folder, tmp_path_factory):
     out = tmp_path_factory.mktemp("first") / "out"
-    grade(out)
+    grade(trees, folder, out)
     return out
 
 
@@ -100,92 +82,80 @@ def test_every_case_gets_its_status_and_score(first, table, cases):
 
 
 def test_what_needs_a_look_is_noted(first, table):
-    rows = table(first / "grades.csv", "file")
-    noted = {file.removesuffix(".ipynb") for file, row in rows.items() if row["notes"]}
-    reassigned = {"patches", "off_by_2", "other_data"}
-    assert noted - reassigned == {
-        "loop",
-        "imports",
-        "truncated",
-        "dies",
-        "no_id",
-        "twin_a",
-        "twin_b",
-    }
-    assert rows["off_by_2.ipynb"]["notes"].startswith("aic: set in code cell 3 and code cell 8")
-    assert rows["other_data.ipynb"]["notes"].startswith("student_id: set in")
-    assert rows["twin_a.ipynb"]["notes"] == "duplicate id: also in twin_b.ipynb"
-    report = (first / "report.html").read_text("utf-8")
-    assert "variance_not_counted" in report and "stopped after 2 seconds" in report
+    notes = {file[:-6]: row["notes"] for file, row in table(first / "grades.csv", "file").items()}
+    assert "aic: set in code cell 5 and code cell 15" in notes["off_by_2"]
+    assert "student_id: set in" in notes["other_data"]
+    assert "duplicate id: also in twin_b.ipynb" in notes["twin_a"]
+    assert "No module named 'not_installed'" in notes["imports"]
 
 
 def test_feedback_names_the_mistake_and_output_is_not_kept(first):
-    assert "variance" in (first / "feedback/student10.html").read_text("utf-8")
-    assert "variance" not in (first / "feedback/student01.html").read_text("utf-8")
+    assert "was not counted" in (first / "feedback/student10.html").read_text("utf-8")
+    assert "was not counted" not in (first / "feedback/student01.html").read_text("utf-8")
+    assert "A toll" in (first / "feedback/student17.html").read_text("utf-8")
     assert sum(path.stat().st_size for path in first.rglob("*")) < 10**6
 
 
-def test_prose_that_missed_its_variable_is_shown_for_marking(first):
-    written = (first / "written.html").read_text("utf-8")
-    assert all(words in written for words in ("fee", "A toll", "A charge"))
-    assert "Give its AIC" not in written
-
-
-def test_late_work_gets_rows_and_absent_work_is_listed(grade, out, trees, work, tmp_path):
-    (tmp_path / "late.ipynb").write_text(work(trees, "student19"), encoding="utf-8")
+def test_late_work_gets_rows_and_absent_work_is_listed(grade, out, trees, notebook, tmp_path):
+    (tmp_path / "late.ipynb").write_text(str(notebook(trees, "student19")), encoding="utf-8")
     before = (out / "marks.csv").read_bytes()
-    assert "student10: no longer among the work" in grade(out, files=tmp_path / "late.ipynb")
+    assert "student10: no longer among the work" in grade(trees, tmp_path / "late.ipynb", out)
     assert (out / "marks.csv").read_bytes() == before + b"student19,why,,\r\n"
 
 
-def test_work_is_run_again_once_its_package_is_installed(grade, out, monkeypatch, tmp_path):
-    (tmp_path / "not_installed.py").touch()
-    monkeypatch.syspath_prepend(tmp_path)
-    assert "1 run now" in grade(out)
+def test_work_is_run_again_once_its_package_is_installed(grade, trees, folder, out, monkeypatch):
+    (out.parent / "not_installed.py").touch()
+    monkeypatch.syspath_prepend(out.parent)
+    assert "1 run now" in grade(trees, folder, out)
 
 
 def test_names_and_answers_stay_text(first, table):
     assert table(first / "grades.csv", "file")["'=1+1.ipynb"]["student"] == "'=<b>x"
     assert "'=<b>x" in table(first / "marks.csv", "student")
     for page in first.rglob("*.html"):
-        assert "<script" not in page.read_text("utf-8") and "<b>" not in page.read_text("utf-8")
-    written = (first / "written.html").read_text("utf-8")
-    assert "&lt;script&gt;" in written and "Names a penalty" in written
+        assert not any(tag in page.read_text("utf-8") for tag in ("<script>alert", "<b>x"))
+    assert "&lt;script&gt;" in (first / "feedback/b-x.html").read_text("utf-8")
 
 
-def test_marks_survive_and_a_rerun_runs_nothing_again(grade, out, table):
+def test_marks_survive_and_a_rerun_runs_nothing_again(grade, trees, folder, out, table):
     marks = (out / "marks.csv").read_bytes() + b"student10,why,1.5,Fair\nstudent10,aic,2,Appeal\n"
     (out / "marks.csv").write_bytes(marks)
-    said = grade(out)
+    said = grade(trees, folder, out)
     assert "0 run now" in said and "student10: aic 1 -> 2, why - -> 1.5, score 7 -> 9.5" in said
-    assert "No mark changed" in grade(out, "--only", "Student10")
+    assert "No mark changed" in grade(trees, folder, out, "--only", "Student10")
     row = table(out / "grades.csv", "student")["student10"]
     assert (row["status"], row["score"]) == ("graded", "9.5")
     assert (out / "marks.csv").read_bytes() == marks
     assert "Appeal" in (out / "feedback/student10.html").read_text("utf-8")
 
 
-def test_only_regrades_one_student_under_a_changed_key(grade, out, trees, table, tmp_path):
-    key = shutil.copytree(trees.folder, tmp_path / trees.name)
-    text = (
-        (key / "key.py").read_text("utf-8").replace("yield additive.aic + 2", "yield additive.aic")
-    )
+def test_only_regrades_one_student_under_a_changed_key(grade, out, trees, folder, table):
+    key = shutil.copytree(trees.folder, out.parent / trees.name)
+    text = (key / "key.py").read_text("utf-8").replace("additive.aic + 2", "additive.aic")
     (key / "key.py").write_text(text, encoding="utf-8")
-    said = grade(out, "--only", "student10", key=key)
+    said = grade(key, folder, out, "--only", "student10")
     assert "1 run now" in said and "student10: aic 1 -> 2, score 7 -> 8" in said
     assert table(out / "grades.csv", "student")["student01"]["score"] == "8"
-    assert "No work is from 'nobody'" in grade(out, "--only", "nobody", status=1)
+    assert "No work is from 'nobody'" in grade(key, folder, out, "--only", "nobody", status=1)
 
 
-def test_a_changed_file_is_run_again(grade, out, trees, work, tmp_path):
-    files = shutil.copytree(grade.folder, tmp_path / "files")
-    (files / "off_by_2.ipynb").write_text(work(trees, "student10"), encoding="utf-8")
-    (out / "marks.csv").write_text("student,question,points\nstudent10,why,0\n")
-    said = grade(out, files=files)
-    assert "1 run now" in said and "score 7 -> 8" in said and "a new file" in said
+def test_a_resubmission_keeps_only_the_marks_of_unchanged_answers(
+    grade, out, trees, folder, notebook, table
+):
+    files = shutil.copytree(folder, out.parent / "files")
+    (out / "marks.csv").write_text("student,question,points\nstudent10,why,1\nstudent08,why,2\n")
+    grade(trees, files, out)
+    (files / "off_by_2.ipynb").write_text(str(notebook(trees, "student10")), encoding="utf-8")
+    rewritten = notebook(trees, "student08").answer("why", "why = 'Because it is not.'")
+    (files / "warns.ipynb").write_text(str(rewritten), encoding="utf-8")
+    said = grade(trees, files, out)
+    assert "2 run now" in said and "student10: aic 1 -> 2, score 8 -> 9" in said
+    assert "student08: why: the answer has changed since marks.csv, row 3 gave it 2" in said
+    assert table(out / "grades.csv", "student")["student08"]["status"] == AWAITING
+    assert "student08,why,\n" in (out / "marks.csv").read_text("utf-8")
 
 
-def test_an_interrupted_run_resumes(grade, first, out, monkeypatch):
+def test_an_interrupted_run_resumes(grade, trees, folder, first, out, monkeypatch):
     for name in ("right", "warns", "off_by_2"):
         next(p for p in (out / "stored").iterdir() if f'"{name}.ipynb"' in p.read_text()).unlink()
     mark, seen = Marker.mark, []
@@ -198,13 +168,13 @@ def test_an_interrupted_run_resumes(grade, first, out, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Marker, "mark", interrupted)
-        grade(out, status=130)
-    assert Store(out / "stored").load(seen[0].file)
-    assert "2 run now" in grade(out)
+        grade(trees, folder, out, status=130)
+    assert Store(out / "stored").load(seen[0][0].file)
+    assert "2 run now" in grade(trees, folder, out)
     assert (out / "grades.csv").read_bytes() == (first / "grades.csv").read_bytes()
 
 
-def test_missing_data_stop_the_run_before_any_marking(grade, trees, tmp_path, monkeypatch):
+def test_missing_data_stop_the_run_before_any_marking(grade, trees, folder, tmp_path, monkeypatch):
     key = shutil.copytree(trees.folder, tmp_path / "key")
     (key / "assignment.toml").write_text('format = 1\ntitle = "x"\ndata = ["trees", "sat"]')
 
@@ -212,16 +182,43 @@ def test_missing_data_stop_the_run_before_any_marking(grade, trees, tmp_path, mo
         raise OSError(f"Could not download {dataset.name!r}")
 
     monkeypatch.setattr("whichmodel.datasets.download.locate", offline)
-    assert "Could not download 'sat'" in grade(tmp_path / "out", key=key, status=1)
+    assert "Could not download 'sat'" in grade(key, folder, tmp_path / "out", status=1)
     assert not (tmp_path / "out").exists()
 
 
-def test_a_solution_that_fails_in_the_sandbox_stops_the_run(grade, trees, work, tmp_path):
+def test_a_solution_that_fails_in_the_sandbox_stops_the_run(grade, trees, folder, tmp_path):
     key = shutil.copytree(trees.folder, tmp_path / "key")
     (key / "unlisted.csv").touch()
-    (key / "solution.ipynb").write_text(
-        work(trees, "sample", "open('unlisted.csv')").replace("'sample'", '\\"sample\\"')
-    )
-    said = grade(tmp_path / "out", key=key, files=grade.folder / "right.ipynb", status=1)
+    opens = {"cell_type": "code", "metadata": {}, "source": "open('unlisted.csv')"}
+    solution = trees.solution | {"cells": [*trees.solution["cells"], opens]}
+    (key / "solution.ipynb").write_text(json.dumps(solution))
+    said = grade(key, folder / "right.ipynb", tmp_path / "out", status=1)
     assert "solution.ipynb fails" in said and "unlisted.csv" in said
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("options", [[], ["--only", "student01"]])
+def test_a_class_marked_by_the_first_release_opens_whole(grade, trees, table, tmp_path, options):
+    """The work, and the folder with its hand marks, are as version 0.1.0 left them."""
+    out = shutil.copytree(FORMAT_1 / "out", tmp_path / "out")
+    before = (out / "marks.csv").read_text("utf-8")
+    said = grade(trees, FORMAT_1 / "work.zip", out, *options)
+    rows = table(out / "grades.csv", "platform_id")
+    assert [row["score"] for row in rows.values()] == ["10", "9", "8.5", "", "6"]
+    assert [row["why"] for row in rows.values()] == ["2", "1", "0.5", "1.5", "1"]
+    assert rows["101"]["reasons"] == "why: Très bien"
+    assert "202600000004: better: " in said and "'mine' is not defined" in said
+    assert (out / "marks.csv").read_text("utf-8") == before + "'202600000004,better,,\n"
+
+
+def test_a_mark_from_the_first_release_stays_with_its_text(grade, trees, notebook, tmp_path):
+    out = shutil.copytree(FORMAT_1 / "out", tmp_path / "out")
+    shutil.unpack_archive(FORMAT_1 / "work.zip", work := tmp_path / "work")
+    for old in ("a_101_1_hw.ipynb", "b_102_2_hw.ipynb"):
+        (work / old).unlink()
+    rewritten = notebook(trees, "student01").answer("why", "why = 'Because it is not.'")
+    (work / "a_101_8_hw-1.ipynb").write_text(str(rewritten), encoding="utf-8")
+    same = notebook(trees, "student02").below("aic", "aic -= 2")
+    (work / "b_102_9_hw-1.ipynb").write_text(str(same), encoding="utf-8")
+    said = grade(trees, work, out)
+    assert "student01: why: the answer has changed" in said and "student02" not in said

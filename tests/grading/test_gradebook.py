@@ -2,13 +2,13 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whichmodel.grading.gradebook import read_gradebook
-from whichmodel.grading.upload import fill, match
+from whichmodel.grading.upload import write_upload
 
 CANVAS = """Student|ID|SIS User ID|SIS Login ID|Section|Quiz (4)|Cherry trees (5)|Current Score
 |||||Manual Posting|Manual Posting|
@@ -39,17 +39,23 @@ def saved(path, text, separator=",", encoding="utf-8", newline="\n", above=(), p
     return path
 
 
-@pytest.fixture(scope="module")
-def filled(trees, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gradebook")
+TWO = [("b.ipynb", "student02", 0.5), ("a.ipynb", "student01", 2)]
+TEAMS = """Identifier|Full name|Email address|Status|Group|Grade|Maximum Grade|Grade can be changed
+Participant 1|Student 01|student01@example.org|Submitted|Team A||10.00|Yes
+Participant 2|Student 02|student02@example.org|Submitted|Team A||10.00|Yes
+Participant 3|Student 03|student03@example.org|Submitted|Team_B: "2"||10.00|Yes
+Participant 4|Student 04|student04@example.org|Submitted|Team_B: "2"||10.00|Yes
+Participant 5|Student 05|student05@example.org|Submitted|Default group||10.00|Yes"""
+TEAMS_GERMAN = "\n".join(
+    ["ID|Name|E-Mail|Status|Gruppe|Bewertung|Bestwertung|Änderbar", *TEAMS.splitlines()[1:]]
+)
+TEAM_B = ("Team B 2_2_assignsubmission_file/hw.ipynb", "student04", 2)
 
-    def run(text, results, column=None, **how):
-        book = read_gradebook(saved(folder / "in.csv", text, **how), trees, column)
-        notices = fill(folder / "out.csv", book, results, match(results, book), trees.max_score)
-        with (folder / "out.csv").open(encoding="utf-8", newline="") as stream:
-            return list(csv.DictReader(stream))[-3:], notices
 
-    return run
+def uploaded(course):
+    write_upload(course.out / "upload.csv", course.book)
+    with (course.out / "upload.csv").open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))[-3:]
 
 
 @settings(max_examples=60)
@@ -62,65 +68,153 @@ def filled(trees, tmp_path_factory):
     pad=st.integers(0, 2),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
-def test_however_it_was_saved_only_the_grades_change(filled, marked, text, **how):
-    results = marked(("b.ipynb", "student02", 0.5), ("a.ipynb", "student01", 2))
-    rows, notices = filled(text, results, **how)
+def test_however_it_was_saved_only_the_grades_change(new_course, text, **how):
+    course = new_course()
+    course.run(*TWO, book=saved(course.out / "book.csv", text, **how))
     header, *lines = (line.split("|") for line in text.splitlines())
     expected = [dict(zip(header, line, strict=True)) for line in lines[-3:]]
     expected[0][COLUMN[text]], expected[1][COLUMN[text]] = "2", "0.5"
-    assert rows == expected
-    assert [notice.partition(":")[0] for notice in notices] == ["missing"]
+    assert uploaded(course) == expected
+    assert list(course.doubts.values()) == ["no work is here"]
 
 
-def test_the_platform_says_whose_work_it_is(filled, marked):
-    results = marked(("a_101_1_hw.ipynb", "71", 2), ("b_LATE_102_2_hw.ipynb", "student03", 1))
-    rows, _ = filled(CANVAS, results)
-    assert [row["Cherry trees (5)"] for row in rows] == ["2", "1", ""]
-    assert [result.late for result in results] == [False, True]
-    assert results[0].notes == []
-    assert results[1].notes[0].startswith("id mismatch: student03 disagrees with Canvas")
+@settings(max_examples=100)
+@given(text=st.sampled_from([CANVAS, MOODLE]), data=st.data())
+def test_the_order_of_the_columns_does_not_matter(new_course, text, data):
+    lines = [line.split("|") for line in text.splitlines()]
+    order = data.draw(st.permutations(range(len(lines[0]))))
+    shuffled = "\n".join("|".join(line[i] for i in order) for line in lines)
+    course = new_course().run(*TWO, book=shuffled)
+    assert [row[COLUMN[text]] for row in uploaded(course)] == ["2", "0.5", ""]
+    assert list(course.doubts.values()) == ["no work is here"]
 
 
-def test_an_id_is_checked_against_file_names_only_if_they_hold_such_ids(marked):
-    alike = marked(("a_101_1_hw.ipynb", "101", 2), ("b_102_2_hw.ipynb", "103", 2))
-    unlike = marked(("a_101_1_hw.ipynb", "x1", 2), ("b_102_2_hw.ipynb", "x2", 2))
-    match(alike, None), match(unlike, None)
-    assert [len(result.notes) for result in alike + unlike] == [0, 1, 0, 0]
+def test_a_classmates_id_is_held_and_the_work_goes_by_its_authors_login(course):
+    work = [("a_101_1_hw.ipynb", "71", 2), ("b_LATE_102_2_hw.ipynb", "student03", 1)]
+    assert course.run(*work, book=CANVAS).cells == ["2", "", ""]
+    assert course.doubts["student02"] == "the id student03 is that of a classmate, 03, Student"
+    assert [result.late for result in course.results] == [False, True]
+    course.mark("student02,accept", "student02,aic,1.5,", "student03,total,0,Nothing handed in")
+    assert course.run(*work, book=CANVAS).cells == ["2", "1.5", "0"]
+    assert not course.doubts
 
 
-def test_doubtful_work_is_listed_and_not_entered(filled, marked):
-    results = marked(
+def test_without_a_gradebook_both_holders_of_one_id_are_held_unless_it_is_their_own(course):
+    course.run(("a_101_1_hw.ipynb", "x1", 2), ("b_102_2_hw.ipynb", "x1", 2))
+    assert course.scores == [None, None]
+    course.run(("a_101_1_hw.ipynb", "101", 2), ("b_102_2_hw.ipynb", "101", 2))
+    assert course.scores == [2, None]
+
+
+def test_work_from_an_unknown_account_is_not_said_to_have_a_classmates_id(course):
+    course.run(("hw_1_2_final.ipynb", "student01", 2), book=CANVAS)
+    assert course.doubts["hw_1_2_final.ipynb"] == "nobody in the gradebook has Canvas's id 1"
+
+
+def test_accepting_one_doubt_does_not_accept_the_next(course):
+    work = ("b_102_2_hw.ipynb", "student03", 1)
+    course.run(work, book=CANVAS).mark("student02,accept")
+    assert course.run(work, book=CANVAS.replace("3.00||", "3.00|7|")).cells[1] == "7"
+    assert "the gradebook has 7" in course.doubts["student02"]
+
+
+def test_doubtful_work_is_listed_and_not_entered(course):
+    work = [
         ("a_101_1_hw.ipynb", "student01", 2),
         ("a_101_2_hw-1.ipynb", "student01", 1),
         ("b_102_3_hw.ipynb", "", None),
         ("c_103_4_hw.ipynb", "student03", 1),
-        ("d_999_5_hw.ipynb", "student02", 1),
-    )
-    rows, notices = filled(CANVAS.replace("A; B|||", "A||EX|"), results)
-    assert [row["Cherry trees (5)"] for row in rows] == ["", "", "EX"]
-    kinds = [notice.partition(":")[0] for notice in notices]
-    assert kinds == ["unmatched", "present twice", "not entered", "not entered", "not entered"]
+        ("d_999_5_hw.ipynb", "student04", 1),
+    ]
+    book = CANVAS.replace("A; B|||", "A||EX|")
+    assert course.run(*work, book=book).cells == ["", "", "EX"]
+    twice = "the same person also handed in {}, and the scores differ"
+    assert course.doubts == {
+        "a_101_1_hw.ipynb": twice.format("a_101_2_hw-1.ipynb"),
+        "a_101_2_hw-1.ipynb": twice.format("a_101_1_hw.ipynb"),
+        "student02": "it is damaged",
+        "student03": "the gradebook has them as excused",
+        "student04": "nobody in the gradebook has Canvas's id 999",
+    }
+    course.mark("a_101_1_hw.ipynb,ignore", "student02,total,4,", "student03,ignore", "d,ignore")
+    assert course.run(*work, book=book).cells == ["1", "4", "EX"]
+    assert not course.doubts
 
 
-def test_moodle_lateness_and_another_maximum(filled, marked):
-    results = marked(("S_101_assignsubmission_file/hw.ipynb", "student01", 1.5))
-    rows, notices = filled(MOODLE.replace("10.00", "100.00"), results)
-    assert rows[0]["Grade"] == "15"
-    assert notices[0].startswith("scaled")
-    assert results[0].late
+def test_ignoring_a_file_does_not_ignore_the_one_that_replaces_it(course):
+    course.mark("a_101_1_hw.ipynb,ignore")
+    course.run(("a_101_1_hw.ipynb", "student01", 2), book=CANVAS)
+    assert course.run(("a_101_2_hw.ipynb", "student01", 1), book=CANVAS).cells[0] == "1"
+    assert set(course.doubts) == {"student02", "student03"}
 
 
-def test_a_name_stays_text(filled, marked):
-    rows, _ = filled(CANVAS.replace("02, Student", "=1+1"), marked(("a.ipynb", "student01", 2)))
-    assert rows[1]["Student"] == "'=1+1"
+def test_a_mark_of_ours_is_replaced_and_somebody_elses_is_not(course):
+    course.run(*TWO, book=CANVAS).mark("student01,aic,1,", "student02,aic,1,")
+    book = CANVAS.replace("4.50||", "4.50|2.00|").replace("3.00||", "3.00|9.00|")
+    assert course.run(*TWO, book=book).cells == ["1", "9.00", ""]
+    course.mark("student02,accept")
+    assert course.run(*TWO, book=book).cells == ["1", "1", ""]
+
+
+@pytest.mark.parametrize("cell", ["EX", "N/A", "0"])
+def test_a_student_with_no_work_is_not_listed_once_the_gradebook_has_a_word(course, cell):
+    assert not course.run(*TWO, book=CANVAS.replace("A; B|||", f"A||{cell}|")).doubts
+
+
+@pytest.mark.parametrize("book", [TEAMS, TEAMS_GERMAN])
+def test_a_moodle_group_fills_in_every_member_and_nobody_else(course, book):
+    alone = ("Default group_assignsubmission_file/hw.ipynb", "student05", 1)
+    assert course.run(TEAM_B, alone, book=book).cells == ["", "", "2", "2", "1"]
+    course.mark("student03,adjustment,-1,Absent", "Team B 2,aic,1.5,")
+    assert course.run(TEAM_B, alone, book=book).cells == ["", "", "0.5", "1.5", "1"]
+
+
+def test_a_group_is_not_taken_for_the_participant_with_its_number(course):
+    book = TEAMS.replace("Group|", "Notes|")
+    assert course.run(TEAM_B, book=book).cells == [""] * 5
+    assert "participant 2 is Student 02" in course.doubts[TEAM_B[0]]
+
+
+@pytest.mark.parametrize("folder", ["Stu\u0308dent 01", "login Stüdent 01", "Participant"])
+def test_a_moodle_folder_may_show_the_name_in_another_way(course, folder):
+    course.run((f"{folder}_101_assignsubmission_file/hw.ipynb", "student01", 2), book=MOODLE)
+    assert course.cells[0] == "2"
+
+
+def test_a_projects_partners_get_its_mark(new_course, trees):
+    course = new_course(replace(trees, project=True))
+    assert course.run(("a_101_1_p.ipynb", "student01,0073", 2), book=CANVAS).cells == ["2", "", "2"]
+    assert course.run(("a_101_1_p.ipynb", "student01,x", 2), book=CANVAS).cells == ["", "", ""]
+    both = [("a_101_1_p.ipynb", "student01,student02", 2), ("b_102_2_p.ipynb", "student02", 1)]
+    assert course.run(*both, book=CANVAS).cells == ["2", "", ""]
+
+
+def test_moodle_lateness_another_maximum_and_a_bonus(course):
+    work = ("Stüdent 01_101_assignsubmission_file/hw.ipynb", "student01", 1.5)
+    assert course.run(work, book=MOODLE.replace("10.00", "100.00")).cells[0] == "15"
+    assert "scaled from 10 to 100" in course.standing.upload[0]
+    assert course.results[0].late
+    course.mark("student01,adjustment,10,")
+    assert course.run(work, book=MOODLE).cells[0] == "10"  # Moodle would skip 11.5
+
+
+def test_a_name_stays_text(course):
+    course.run(*TWO, book=CANVAS.replace("02, Student", "=1+1"))
+    assert uploaded(course)[1]["Student"] == "'=1+1"
+
+
+ONLY_A_MIDTERM = "Student|ID|Section|Midterm exam (77)\nPoints Possible|||10\nA|101|A|"
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (CANVAS.replace("|102|", "|1.02E+02|"), "row 5 has '1.02E.02' where the platform's id"),
+        (CANVAS.replace("|0072|", "|2.026E+11|"), "row 5 has '2.026E.11'"),
         (CANVAS.replace("Cherry trees", "Essay"), r"--column: 'Quiz \(4\)', 'Essay \(5\)'"),
+        (CANVAS.replace("Cherry trees", "Cherry trees: an essay"), "--column"),
         (CANVAS.replace("Quiz", "Cherry Trees"), "--column"),
+        (ONLY_A_MIDTERM, r"--column: 'Midterm exam \(77\)'"),
         (CANVAS + "|1|2", "row 6, has more cells than the header"),
         (MOODLE.replace("Maximum Grade", "Scale"), "marked in points"),
         (MOODLE.replace("10.00", "", 1), "not one number on every row"),
@@ -128,48 +222,41 @@ def test_a_name_stays_text(filled, marked):
         ("name|mark\nstudent01|3", "not a CSV file with the header of a Canvas gradebook"),
     ],
 )
-def test_what_is_unclear_is_refused(filled, text, message):
+def test_what_is_unclear_is_refused(course, text, message):
     with pytest.raises(ValueError, match=message):
-        filled(text, [])
+        course.run(book=text)
 
 
-def test_the_column_can_be_named(filled, marked):
-    rows, _ = filled(CANVAS, marked(("a.ipynb", "student03", 2)), column="quiz")
-    assert rows[2]["Quiz (4)"] == "1"  # 2 of 10, entered out of 5
+def test_a_folders_name_does_not_choose_the_column_against_the_title(new_course, trees):
+    copied = replace(trees, folder=trees.folder.with_name("hw1"), title="Homework 3: subsets")
+    with pytest.raises(ValueError, match="--column"):
+        new_course(copied).run(book=CANVAS.replace("Cherry trees", "Homework 1"))
 
 
-@settings(max_examples=100)
-@given(text=st.sampled_from([CANVAS, MOODLE]), data=st.data())
-def test_the_order_of_the_columns_does_not_matter(filled, marked, text, data):
-    lines = [line.split("|") for line in text.splitlines()]
-    order = data.draw(st.permutations(range(len(lines[0]))))
-    shuffled = "\n".join("|".join(line[i] for i in order) for line in lines)
-    results = marked(("b.ipynb", "student02", 0.5), ("a.ipynb", "student01", 2))
-    rows, notices = filled(shuffled, results)
-    assert [row[COLUMN[text]] for row in rows] == ["2", "0.5", ""]
-    assert [notice.partition(":")[0] for notice in notices] == ["missing"]
+def test_the_column_can_be_named(course):
+    course.run(("a.ipynb", "student03", 2), book=CANVAS, column="quiz")
+    assert uploaded(course)[2]["Quiz (4)"] == "1"  # 2 of 10, entered out of 5
+    assert "'Quiz (4)'" in course.standing.upload[0]
+    with pytest.raises(ValueError, match="not an assignment's column"):
+        course.run(book=CANVAS, column="SIS User ID")
 
 
-def test_an_e_mail_address_stands_for_its_login(filled, marked):
-    results = marked(
-        ("a.ipynb", "student01@example.org", 2), ("b_102_2_hw.ipynb", "student02@example.org", 1)
-    )
-    rows, _ = filled(CANVAS, results)
-    assert [row["Cherry trees (5)"] for row in rows] == ["2", "1", ""]
-    assert results[1].notes == []
+@pytest.mark.parametrize("book", [CANVAS, MOODLE])
+def test_an_address_elsewhere_is_not_taken_for_a_login(course, book):
+    work = ("a.ipynb", "student01@example.com", 2)
+    assert course.run(work, book=book).cells == ["", "", ""]
+    assert "is nobody's in the gradebook" in course.doubts["student01@example.com"]
+    course.mark("a.ipynb,author,,student02")
+    assert course.run(work, book=book).cells == ["", "2", ""]
 
 
-def test_a_pdf_beside_the_notebook_is_no_second_submission(filled, marked):
-    results = marked(
-        ("a_101_1_hw.ipynb", "student01", 2),
-        ("a_101_2_hw.pdf", "", None),
-        ("b_102_3_hw.pdf", "", None),
-    )
-    _, notices = filled(CANVAS, results)
-    assert [notice.partition(":")[0] for notice in notices] == ["not entered", "missing"]
-    assert [bool(result.notes) for result in results] == [False, True, True]
+def test_a_typed_id_must_be_one_persons_and_agree_with_the_files_name(course):
+    assert course.run(("a.ipynb", "102", 2), book=MOODLE).cells == ["", "", ""]
+    assert course.run(("a.ipynb", "0071", 2), book=CANVAS.replace("0072", "0071")).cells[0] == ""
+    assert course.run(("hw_student02.ipynb", "student01", 2), book=CANVAS).cells == ["", "", ""]
+    assert "named after student02" in course.doubts["student01"]
 
 
-def test_a_gradebook_without_its_maximum_is_listed(filled, marked):
-    rows, notices = filled(CANVAS.replace("|10.00|", "||"), marked(("a.ipynb", "student01", 2)))
-    assert (rows[0]["Cherry trees (5)"], notices[0].partition(":")[0]) == ("2", "no maximum")
+def test_a_gradebook_without_its_maximum_is_said_to_have_none(course):
+    assert course.run(*TWO, book=CANVAS.replace("|10.00|", "||")).cells[0] == "2"
+    assert "no maximum" in course.standing.upload[0]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from whichmodel.grading.records import Record, Store
+from whichmodel.grading.records import Pictures, Record, Store
 
 
 def test_marks_stored_in_format_1_still_open():
@@ -14,15 +14,15 @@ def test_marks_stored_in_format_1_still_open():
         2,
     )
     assert record.marks["why"].points is None
-    assert store.read("reported")["files"]["student01"]["fit"] == "2"
+    assert store.read(store.folder / "reported.json")["files"]["student01"]["fit"] == "2"
 
 
 def test_a_later_format_is_refused_and_a_damaged_record_is_redone(tmp_path):
     store = Store(tmp_path)
-    store.save(Record("a.ipynb"))
+    store.save(Record("a.ipynb"), Pictures())
     (path,) = tmp_path.iterdir()
-    path.write_bytes(path.read_bytes().replace(b'"format": 1', b'"format": 2'))
-    with pytest.raises(ValueError, match="format 2, and this whichmodel reads format 1"):
+    path.write_bytes(path.read_bytes().replace(b'"format": 2', b'"format": 3'))
+    with pytest.raises(ValueError, match="format 3, and this whichmodel reads formats 1 to 2"):
         store.load("a.ipynb")
     path.write_bytes(b"{")
     assert store.load("a.ipynb") is None

@@ -156,7 +156,7 @@ def doubt_ids(results: list[Result], roster: Roster, named: set[Result]) -> None
             if mine or loose_id(typed) in (submission.owner, loose_id(submission.name)):
                 continue
             strangers = [o.handle for o in twins if o.submission.work != submission.work]
-            if owners:
+            if owners and result.authors:
                 reason = f"the id {typed} is that of a classmate, {owners[0].name}"
             elif strangers:
                 reason = f"the id {typed} is also in the work of {', '.join(strangers[:5])}"

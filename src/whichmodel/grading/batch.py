@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 from joblib import cpu_count
@@ -87,11 +87,12 @@ def _is_harmless(character: str) -> bool:
 
 
 def _doubts(standing: Standing) -> list[str]:
-    if not standing.doubts:
+    if not (doubts := standing.doubts):
         return ["Nothing is in doubt."]
     lines = ["In doubt, and not entered until settled:"]
-    for names, reason, remedy in standing.doubts:
-        lines += [f"  {', '.join(names)}: {reason}.", f"    To settle: {remedy}."]
+    for remedy, same in groupby(doubts, key=lambda line: line.remedy):
+        lines += [f"  {', '.join(line.names)}: {line.reason}." for line in same]
+        lines.append(f"    To settle: {remedy}.")
     return lines
 
 

@@ -15,6 +15,7 @@ from whichmodel.exercises import Assignment, normalise_id
 from whichmodel.grading.tables import ROUNDED, Row, loose_id, number, read_table
 
 _PARTICIPANT = re.compile(r"\D+?(\d+)")  # "Participant 12", in any language
+_CANVAS_IDS = ("sis login id", "sis user id", "integration id")
 _CANVAS_COLUMN = re.compile(r"(.*?)\s*\(\d+\)")
 
 
@@ -127,7 +128,7 @@ def _is_maximum(row: Row) -> bool:
 
 def _canvas(header: Row, rows: dict[int, Row], column: int) -> Gradebook:
     names = [cell.casefold() for cell in header]
-    if column <= names.index("section"):
+    if names[column] in ("student", "id", "section", *_CANVAS_IDS):
         raise ValueError(f"{header[column]!r} is not an assignment's column.")
     people, maximum = [], None
     for index, row in rows.items():
@@ -139,7 +140,7 @@ def _canvas(header: Row, rows: dict[int, Row], column: int) -> Gradebook:
             if maximum is None and row[column].strip():
                 raise ValueError(f"{header[column]!r} is out of {row[column]!r}: not a number.")
         elif owner.isdigit():
-            others = [cells.get(o, "") for o in ("sis login id", "sis user id", "integration id")]
+            others = [cells.get(o, "") for o in _CANVAS_IDS]
             people.append(Person(row, owner, name.strip(), _ids(index, others)))
         elif owner or name.strip():
             raise ValueError(_spoilt(index, cells["id"]))

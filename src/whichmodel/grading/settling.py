@@ -12,7 +12,7 @@ from whichmodel.grading.records import same_answer
 from whichmodel.grading.results import ALL, Doubt, EarlierMark, HandMark, Result
 from whichmodel.grading.tables import as_id, figure
 
-BY_HAND = "give it its points in written.html or marks.csv"
+BY_HAND = "give the points in written.html or marks.csv"
 
 
 @dataclass

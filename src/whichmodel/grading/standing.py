@@ -12,7 +12,7 @@ from whichmodel.grading.history import History
 from whichmodel.grading.marks import Entry
 from whichmodel.grading.records import Record
 from whichmodel.grading.results import Result, result_of
-from whichmodel.grading.settling import Rubric, rubrics, settle, work_meant
+from whichmodel.grading.settling import BY_HAND, Rubric, rubrics, settle, work_meant
 from whichmodel.grading.submissions import Submission
 from whichmodel.grading.upload import STEPS, describe, doubt_second_files, enter_marks
 
@@ -51,7 +51,7 @@ class Standing:
             reason = f"no work is from {entry.student!r}"
             lines[reason, "correct the name, or delete the row"].append(entry.where)
         listed = [Listed(names, *line) for line, names in lines.items()]
-        return sorted(listed, key=lambda line: len(line.names))
+        return sorted(listed, key=lambda line: (line.remedy == BY_HAND, len(line.names)))
 
 
 def identified(

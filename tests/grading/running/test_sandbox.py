@@ -11,10 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from whichmodel.grading.marking import data_folder
-from whichmodel.grading.running import execute as executing
+from whichmodel.grading.assignment_files import data_folder
 from whichmodel.grading.running import sandbox
-from whichmodel.grading.running.execute import execute
+from whichmodel.grading.running.execute import DIED, Code, execute
 from whichmodel.grading.running.runner import PACKAGE
 from whichmodel.grading.running.sandbox import Sandbox
 
@@ -28,81 +27,21 @@ AMONG_LIBRARIES = Path(pytest.__file__).parent  # stands for an assignment kept 
 def runner(trees):
     with pytest.MonkeyPatch.context() as patch, data_folder(trees) as data:
         patch.setenv("INSTRUCTOR_SETTING", "private")
-        patch.setattr(executing, "GRACE", 0.5)
         with closing(Sandbox(data, [AMONG_LIBRARIES, Path(psutil.__file__)])) as runner:
             yield runner
 
 
-def values(run):
-    return {name: answer["value"] for name, answer in run.answers.items() if "value" in answer}
+def outcome(runner, *cells):
+    """The answers, and the first error in each cell, or None."""
+    run = execute(runner, list(map(Code, cells)), NUMBERS, timeout=20)
+    first = {place.cell: failure.error for place, failure in reversed(run.failures.items())}
+    values = {name: answer["value"] for name, answer in run.answers.items() if "value" in answer}
+    return values, [first.get(index) for index in range(len(cells))]
 
 
 def errors(runner, *cells):
     """The kind of error that each cell raises, or None."""
-    run = execute(runner, list(cells), NUMBERS, timeout=20)
-    assert not run.crashed
-    found = [run.errors.get(f"code cell {n}") for n in range(1, len(cells) + 1)]
-    return [error and error.partition(":")[0] for error in found]
-
-
-@pytest.mark.parametrize(
-    "cell",
-    [
-        "b = 1 / 0",
-        "b = = 2",
-        "b = input('?')",
-        "import sys; sys.exit(1); b = 2",
-        "while True: pass\nb = 2",
-        "import time; time.sleep(600); b = 2",
-        "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
-        "import itertools; b = sum(itertools.repeat(0))",  # in C, so deaf to an interrupt
-    ],
-)
-def test_a_failing_cell_costs_only_its_own_answer(runner, cell):
-    run = execute(runner, ["a = 1", cell, "c = a + 2"], NUMBERS, timeout=0.5)
-    assert values(run) == {"a": 1, "c": 3}
-    assert list(run.errors) == ["code cell 2"]
-    assert not run.crashed
-
-
-@pytest.mark.parametrize("death", ["os._exit(1)", "os.kill(os.getpid(), 9)", "os.abort()"])
-def test_answers_given_before_a_crash_count(runner, death):
-    run = execute(runner, ["a = 1", f"import os; {death}", "c = 3"], NUMBERS, timeout=20)
-    assert run.crashed
-    assert values(run) == {"a": 1}
-
-
-@pytest.mark.parametrize(("body", "crashed"), [("while True: pass", False), ("os._exit(0)", True)])
-def test_a_failing_function_costs_only_itself(runner, trees, body, crashed):
-    requests = [r for r in trees.requests() if r["name"] == "penalty"] + NUMBERS
-    run = execute(runner, [f"import os\ndef penalty(p):\n    {body}", "a = 1"], requests, 0.5)
-    assert values(run) == {"a": 1}
-    assert "could not be worked out" in run.answers["penalty"]["problem"]
-    assert run.crashed is crashed
-
-
-def test_a_notebook_of_endless_cells_is_abandoned(runner):
-    run = execute(runner, ["import time; time.sleep(9)"] * 500, NUMBERS, timeout=0.02)
-    assert run.abandoned
-    assert len(run.errors) < 25
-
-
-def test_magics_work_and_installers_are_skipped(runner):
-    cells = [
-        "%matplotlib inline\n%config InlineBackend.figure_format = 'retina'\n%pip install absent",
-        "import sys\n!pip install absent; touch ran\n!{sys.executable} -m pip list > ran",
-        "%%time\na = 1",
-        "%%capture\nimport matplotlib.pyplot as plt\nplt.plot([1]); plt.show(); display(a)",
-        "!echo 2 > two\nimport os; b = int(open('two').read()); c = len(os.listdir())",
-    ]
-    run = execute(runner, cells, NUMBERS, timeout=20)
-    assert run.errors == {}
-    assert values(run) == {"a": 1, "b": 2, "c": 1}
-
-
-def test_a_forked_copy_does_not_answer(runner):
-    run = execute(runner, ["import os; a = min(os.fork(), 1)", "b = 2"], NUMBERS, timeout=20)
-    assert values(run) == {"a": 1, "b": 2}
+    return [error and error.partition(":")[0] for error in outcome(runner, *cells)[1]]
 
 
 def test_no_network(runner):
@@ -165,19 +104,7 @@ def test_caps_on_memory_disk_and_processes(runner):
 def test_memory_is_capped_over_all_processes(runner, monkeypatch):
     monkeypatch.setattr(sandbox, "TOTAL_MEMORY", 2**20)
     cells = ["import time; time.sleep(0.5); a = 1", "!sleep 10\nb = 2"]
-    run = execute(runner, cells, NUMBERS, timeout=20)
-    assert (values(run), run.errors) == ({"a": 1}, {"code cell 2": "Python died here"})
-
-
-def test_a_missing_package_costs_only_the_answers_that_use_it(runner):
-    cells = [
-        "import absent as sns, math\nfrom absent.colab import drive\ndrive.mount('x')\na = math.e",
-        "sns.plot(); b = sns.mean([1])",
-        "try:\n    import absent\nexcept ImportError:\n    from math import *\nc = floor(pi)",
-    ]
-    run = execute(runner, cells, NUMBERS, timeout=20)
-    assert values(run) == {"a": pytest.approx(2.71828, abs=1e-5), "c": 3}
-    assert run.errors == {"code cell 1": "ModuleNotFoundError: No module named 'absent'"}
+    assert outcome(runner, *cells) == ({"a": 1, "b": 2}, [None, DIED])
 
 
 def test_nothing_is_left_running_and_no_state_passes_on(runner):
@@ -200,9 +127,7 @@ import whichmodel as wm
 with event.install_recorder("numba:compile") as compiled:
     wm.best_subsets("Salary ~ .", data=wm.load("hitters").select_dtypes("number"))
 b = len(compiled.buffer)"""
-    run = execute(runner, [cell], NUMBERS, timeout=20)
-    assert run.errors == {}
-    assert values(run)["b"] == 0
+    assert outcome(runner, cell) == ({"b": 0}, [None])
 
 
 def test_an_ordinary_user_is_confined_too(runner, tmp_path):

@@ -11,6 +11,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from whichmodel.exercises import Question, cells
+from whichmodel.exercises.kinds import Figure
 from whichmodel.grading.pages.templating import markdown, render
 from whichmodel.grading.results import ALL, Result
 from whichmodel.grading.standing import Standing
@@ -47,7 +48,9 @@ def write_feedback(out: Path, standing: Standing) -> None:
 
 
 def _in_words(question: Question, answer: str) -> str:
-    """A chosen option with its text. Any other answer is shown as it is."""
+    """An answer as the student would know it: a chosen option has its text."""
+    if isinstance(question.kind, Figure):
+        return "the figure in your notebook"
     options = dict(zip(ascii_lowercase, question.options, strict=False))
     return f"({answer}) {options[answer][0]}" if answer in options else answer
 

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import numpy as np
+
 
 class DataFiles:
     """The data files in the working folder, by name."""
@@ -29,16 +31,18 @@ class DataFiles:
         """From here on, a path that does not exist stands for the data file of the same name."""
         builtins.open = io.open = self._with_fallback(io.open)
         os.stat = self._with_fallback(os.stat)
+        np.loadtxt = self._with_fallback(np.loadtxt)  # NumPy keeps its own hold on `open`
+        np.genfromtxt = self._with_fallback(np.genfromtxt)
 
     def _with_fallback(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def wrapper(*args: Any, **kwargs: Any) -> Any:
             try:
                 return function(*args, **kwargs)
-            except (FileNotFoundError, PermissionError) as error:
+            except (FileNotFoundError, PermissionError):
                 mode = kwargs.get("mode", args[1] if len(args) > 1 else "r")
-                found = self._paths.get(_plain_name(str(error.filename)))
-                if not (found and args and set(mode) <= set("rbt")):
+                writes = function.__name__ == "open" and not set(mode) <= set("rbt")
+                if writes or not (args and (found := self._paths.get(_plain_name(str(args[0]))))):
                     raise
             return function(found, *args[1:], **kwargs)
 

@@ -60,6 +60,7 @@ class Shell(InteractiveShell):
 def make_shell() -> Shell:
     shell = Shell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.display_formatter.format = _display  # type: ignore
+    shell.displayhook.write_output_prompt = lambda: None  # type: ignore
     for name in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(lambda line: None, magic_name=name)  # type: ignore
     return shell
