@@ -61,6 +61,12 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch, missing):
     assert result.exit_code == 1 and f"needs {missing}, from the [book] extra" in result.stderr
 
 
+def test_a_missing_module_of_our_own_is_not_blamed_on_an_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "whichmodel.grading.release", None)
+    with pytest.raises(ModuleNotFoundError, match="whichmodel.grading.release"):
+        app(["release", str(tmp_path), "--out", str(tmp_path)], standalone_mode=False)
+
+
 @pytest.mark.needs_data("bank", "ed_schools", "ladybird", "pm2_5", "sat")
 def test_fetch_fills_a_folder_and_says_what_comes_next(tmp_path):
     result = run("fetch", tmp_path)

@@ -22,6 +22,8 @@ class _PlainErrors(TyperGroup):
         except (ValueError, OSError) as error:
             message = str(error)
         except ModuleNotFoundError as error:
+            if not error.name or error.name.partition(".")[0] == "whichmodel":
+                raise  # No extra supplies it.
             extra = _EXTRAS.get(ctx.invoked_subcommand, "grade")
             message = (
                 f"`whichmodel {ctx.invoked_subcommand}` needs {error.name}, from the [{extra}] "

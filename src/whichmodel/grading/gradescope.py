@@ -7,6 +7,7 @@ the results are closed.
 
 import json
 import os
+import signal
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -26,7 +27,9 @@ from whichmodel.grading.submissions import is_notebook, open_submissions
 from whichmodel.grading.tables import loose_id
 
 TIMEOUT = 30
-ALLOWED = 450  # seconds for a notebook, well within Gradescope's default of ten minutes
+ALLOWED = 450  # seconds for a notebook's statements
+DEADLINE = 540  # with restarts and marking. At ten minutes, Gradescope discards the result
+KEY_FAILED = "the key failed"  # how the marker's reason starts. The rest may quote an answer
 TO_REVIEW = "For your instructor to review"
 WARM_UP = """import matplotlib.pyplot, whichmodel as wm
 wm.best_subsets("Salary ~ .", data=wm.load("hitters").select_dtypes("number"))"""
@@ -72,26 +75,25 @@ def results(assignment: Assignment, record: Record, users: list[dict[str, Any]])
     No test is ever "hidden", since Gradescope would then hide the total too.
     """
     receipt = [f"Your notebook was run with the id {record.student!r}."]
+    doubts = [f"{name}: {why}." for name, why in record.doubts.items()]
     if record.unread:
         receipt = [f"NOT MARKED: {record.unread}. Put this right and hand it in again."]
-    names = [str(user.get(key) or "") for user in users for key in ("email", "sid")]
-    known = {spelling for name in names for spelling in spellings(name)}
-    if (
-        record.student
-        and known
-        and not assignment.project
-        and loose_id(record.student) not in known
-    ):
-        receipt.append("That is neither your e-mail address nor your student id here.")
+        doubts.append(f"Not marked: {record.unread}.")
+    if record.unread.startswith(KEY_FAILED):
+        receipt = ["NOT MARKED, through no fault of yours. Tell your instructor."]
+    if not assignment.project and _is_another_id(record.student, users):
+        receipt.append(f"Gradescope does not know you as {record.student!r}. Check your id.")
+        doubts.append(
+            f"The id {record.student!r} is not the student's here, and may be a classmate's."
+        )
     receipt += [f"{place}: {error}" for place, _, error in record.errors]
     failed = record.unread or record.errors
     tests = [
         _test("Your notebook", "\n".join(receipt), "visible")
         | {"status": "failed" if failed else "passed"}
     ]
-    if record.doubts:
-        doubts = "\n".join(f"{name}: {why}." for name, why in record.doubts.items())
-        tests.append(_test(TO_REVIEW, doubts, "after_published") | {"status": "failed"})
+    if doubts:
+        tests.append(_test(TO_REVIEW, "\n".join(doubts), "after_published") | {"status": "failed"})
     for question in assignment.questions:
         if not (mark := record.marks.get(question.name)):
             continue
@@ -103,6 +105,12 @@ def results(assignment: Assignment, record: Record, users: list[dict[str, Any]])
             tests.append(_test(question.name, mark.message, "after_published") | score)
     total = sum(mark.points or 0 for mark in record.marks.values())
     return {"score": round(total, 4), "stdout_visibility": "hidden", "tests": tests}
+
+
+def _is_another_id(typed: str, users: list[dict[str, Any]]) -> bool:
+    names = [str(user.get(key) or "") for user in users for key in ("email", "sid")]
+    known = {spelling for name in names for spelling in spellings(name)}
+    return bool(typed and known) and loose_id(typed) not in known
 
 
 def _test(name: str, output: str, visibility: str) -> dict[str, Any]:
@@ -117,18 +125,33 @@ def _write(root: Path, assignment: Assignment, record: Record) -> None:
     draft.replace(draft.with_suffix(".json"))
 
 
+def _warm_up(root: Path, assignment: Assignment) -> None:
+    """As the image is built: fill the caches, and fail now if marking would."""
+    with data_folder(assignment) as data, closing(_runner(root, data)) as runner:
+        execute(runner, [Code(WARM_UP)], [], timeout=600)
+        Marker(assignment, runner, TIMEOUT, ALLOWED).rehearse()
+
+
+def _grade(root: Path, assignment: Assignment) -> None:
+    """The first result stands if the run is killed, or ends itself at the deadline."""
+    _write(root, assignment, Record("", unread="it ran out of time or memory"))
+    signal.signal(signal.SIGALRM, lambda *_: sys.exit())
+    signal.alarm(DEADLINE)
+    try:
+        with data_folder(assignment) as data, closing(_runner(root, data)) as runner:
+            _write(root, assignment, _record(root, Marker(assignment, runner, TIMEOUT, ALLOWED)))
+    except Exception:  # With no result, Gradescope reports that the autograder itself failed.
+        (root / "results" / "results.json").unlink()
+        raise
+
+
 def main(root: Path, warm_up: bool) -> None:
     os.environ["WHICHMODEL_DATA"] = str(root / "source" / "data")
     assignment = load_assignment(next((root / "source" / "assignment").iterdir()))
-    if not warm_up:  # what stands if Gradescope ends the run
-        _write(root, assignment, Record("", unread="it ran out of time or memory"))
-    with data_folder(assignment) as data, closing(_runner(root, data)) as runner:
-        marker = Marker(assignment, runner, TIMEOUT, ALLOWED)
-        if warm_up:  # as the image is built: fill the caches, and fail now if marking would
-            execute(runner, [Code(WARM_UP)], assignment.requests()[:1], timeout=600)
-            return marker.rehearse()
-        record = _record(root, marker)
-    _write(root, assignment, record)
+    if warm_up:
+        _warm_up(root, assignment)
+    else:
+        _grade(root, assignment)
 
 
 if __name__ == "__main__":

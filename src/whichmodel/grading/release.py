@@ -31,10 +31,7 @@ def release_assignment(folder: Path, out: Path) -> list[str]:
             shutil.copyfile(file, students / file.name)
         make_private_folder(instructor)
         write_autograder(autograder, assignment, wheel, data)
-    container = instructor / "container"
-    container.mkdir(exist_ok=True)
-    shutil.copyfile(wheel, container / wheel.name)
-    (container / "Dockerfile").write_bytes(_script("Dockerfile", wheel))
+        write_container(instructor / "container", wheel, data)
     return [
         *warnings,
         f"Give students everything in {students}.",
@@ -46,6 +43,15 @@ def _script(name: str, wheel: Path) -> bytes:
     pins = " ".join(f"{package}=={version(package)}" for package in PINNED)
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     return render(name, wheel=wheel.name, pins=pins, python=python)
+
+
+def write_container(folder: Path, wheel: Path, data: Path) -> None:
+    """The data go into the image, since a container keeps no download from one run to the next."""
+    (folder / "data").mkdir(parents=True, exist_ok=True)
+    for file in filter(Path.is_file, data.iterdir()):
+        shutil.copyfile(file, folder / "data" / file.name)
+    shutil.copyfile(wheel, folder / wheel.name)
+    (folder / "Dockerfile").write_bytes(_script("Dockerfile", wheel))
 
 
 def write_autograder(path: Path, assignment: Assignment, wheel: Path, data: Path) -> None:

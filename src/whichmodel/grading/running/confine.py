@@ -6,9 +6,7 @@ placeholder's namespaces, as ``nsenter`` would, and then gives up every privileg
 """
 
 import ctypes
-import fcntl
 import os
-import resource
 from pathlib import Path
 
 MEMORY = 2 * 2**30  # for each process, beyond the libraries that it starts with
@@ -23,16 +21,17 @@ CLONE_NEWUSER = 0x10000000
 PR_SET_NO_NEW_PRIVS = 38
 CAPABILITY_VERSION_3 = 0x20080522
 
-_libc = ctypes.CDLL(None, use_errno=True)
-
 
 def _call(name: str, *args: object) -> None:
-    if getattr(_libc, name)(*args) != 0:
+    if getattr(ctypes.CDLL(None, use_errno=True), name)(*args) != 0:
         raise OSError(f"{name}: {os.strerror(ctypes.get_errno())}")
 
 
 def enter(placeholder: int) -> None:
     """Return in a new process inside the sandbox. The caller's process waits for it and exits."""
+    import fcntl  # Windows has neither, and must be able to import this module
+    import resource
+
     root = os.getuid() == 0
     Path("/proc/self/oom_score_adj").write_bytes(b"1000")  # if memory runs out, this goes first
     pages = int(Path("/proc/self/statm").read_bytes().split()[0])

@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from whichmodel.datasets.catalogue import FOLDER as PACKAGED_DATA
+from whichmodel.grading.running.confine import DATA, DISK
 from whichmodel.grading.running.runner import (
     PACKAGE,
     Process,
@@ -51,8 +52,6 @@ def _visible() -> list[Path]:
 
 
 def _arguments(data: Path, private: Sequence[Path]) -> list[str]:
-    from whichmodel.grading.running.confine import DATA, DISK  # which only Linux can import
-
     words: list[object] = ["--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"]
     words += [f"--unshare-{kind}" for kind in ("pid", "net", "ipc", "uts")]
     words += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]

@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Gradescope runs this once, to build the image. uv supplies a Python that is new enough.
+# Gradescope runs this once, to build the image. If the image lacks Python {{ python }}, uv downloads it.
 set -euo pipefail
+export DEBIAN_FRONTEND=noninteractive UV_NO_CACHE=1
+rm -f /tmp/autograder.zip  # Gradescope's copy of the upload, which holds the key
 apt-get update
-apt-get install --yes python3-venv bubblewrap
+apt-get install --yes --no-install-recommends python3-venv bubblewrap
 python3 -m venv /opt/uv
 /opt/uv/bin/pip install uv
 export UV_PYTHON_INSTALL_DIR=/opt/python
