@@ -37,12 +37,27 @@ def _(hitters):
         message="The square of `Years` is missing. In a formula, write it inside `I(...)`.",
         credit=0.5,
     )
+    yield Mistake(
+        "caret_for_power",
+        wm.fit("log(Salary) ~ Hits + Years + caret", hitters.assign(caret=hitters["Years"] ^ 2)),
+        message="In Python and in statsmodels' formulas, `^` is not a power. Write `Years**2`.",
+        credit=0.5,
+    )
+    yield Mistake(
+        "square_alone",
+        wm.fit("log(Salary) ~ Hits + I(Years^2)", hitters),
+        message="`Years` itself is missing. It stays in the model beside its square.",
+        credit=0.5,
+    )
 
 
 @key.number("hits_percent", points=2)
 def _(salary_fit):
-    change = 50 * salary_fit.params["Hits"]
+    slope = salary_fit.params["Hits"]
+    change = 50 * slope
     yield 100 * np.expm1(change)
+    if salary_fit.model.endog_names == "Salary":  # then the change is in dollars
+        yield mistakes.also_follows(100 * change / salary_fit.model.endog.mean())
     yield Mistake(
         "log_scale_left",
         100 * change,
@@ -57,42 +72,114 @@ def _(salary_fit):
         message="This is the ratio of the two salaries. The question asks for the increase.",
         credit=0.5,
     )
+    yield Mistake(
+        "not_compounded",
+        50 * 100 * np.expm1(slope),
+        message="This is 50 times the percentage for one hit, but percentages compound. Multiply "
+        "the coefficient by 50 before you take the exponential.",
+        credit=0.25,
+    )
+    yield Mistake(
+        "one_hit",
+        100 * np.expm1(slope),
+        message="This is the percentage for one more hit, and the question has 50.",
+        credit=0.25,
+    )
+    yield Mistake(
+        "rounded_early",
+        100 * np.expm1(50 * round(slope, 4)),
+        message="This comes from the coefficient as a summary prints it, with too few digits. "
+        "Take it from `.params`.",
+        credit=0.5,
+    )
 
 
 @key.number("salary_aic", points=2)
 def _(salary_fit):
     yield wm.aic(salary_fit)
     yield mistakes.criterion(salary_fit, "aic")
+    yield Mistake(
+        "slopes_only",
+        wm.aic(salary_fit) - 4,
+        message="Two parameters were not counted. Count the intercept and the error variance, as "
+        "well as the slopes.",
+        credit=0.25,
+    )
 
 
 @key.ranking("salary_ranking", list(ACCOUNTS), points=2)
 def _(salary_fit, hitters):
-    def ranked(response, sides=ACCOUNTS):
-        others = {name: side for name, side in sides.items() if name != "career"}
-        fits = {name: wm.fit(f"{response} ~ {side}", hitters) for name, side in others.items()}
-        fits["career"] = salary_fit
-        return Best.order({name: wm.aic(fit) for name, fit in fits.items()})
+    def fits(response):
+        others = {name: side for name, side in ACCOUNTS.items() if name != "career"}
+        return {name: wm.fit(f"{response} ~ {side}", hitters) for name, side in others.items()}
 
-    ranking = ranked("log(Salary)")
+    def ranked(others):
+        aics = {name: wm.aic(fit) for name, fit in others.items()}
+        return Best.order(aics | {"career": wm.aic(salary_fit)})
+
+    ranking = ranked(fits("log(Salary)"))
     yield ranking
     yield Mistake("highest_chosen", ranking.value[::-1])
     # A slip in question 1 may have been repeated in the other three fits.
-    yield mistakes.also_follows(ranked(salary_fit.model.endog_names).value)
-    if len(salary_fit.params) == 3:
-        yield mistakes.also_follows(ranked("log(Salary)", ACCOUNTS | {"experience": "Years"}).value)
+    experience = wm.fit(f"{salary_fit.model.formula} - Hits", salary_fit.model.data.frame)
+    repeated = fits(salary_fit.model.endog_names) | {"experience": experience}
+    yield mistakes.also_follows(ranked(repeated).value)
 
 
 @key.number("held_out_rmse", points=2)
 def _(salary_fit, hitters):
-    paid = hitters.dropna()
+    paid, y = salary_fit.model.data.frame, salary_fit.model.endog
+
+    def rmse(misses):
+        return np.sqrt(np.mean(misses**2))
+
+    def split_at(row):
+        predicted = wm.fit(salary_fit.model.formula, paid[:row]).predict(paid[row:])
+        return rmse(y[row:] - predicted)
+
     fit = wm.fit(salary_fit.model.formula, paid[:150])
     predicted = fit.predict(paid[150:])
-    mse = np.mean((salary_fit.model.endog[150:] - predicted) ** 2)
-    yield np.sqrt(mse)
+    misses = y[150:] - predicted
+    yield rmse(misses)
     # After a slip in the response, its predictions may still have been set against log(Salary).
-    yield mistakes.also_follows(np.sqrt(np.mean((np.log(paid["Salary"][150:]) - predicted) ** 2)))
-    yield Mistake("training_error", np.sqrt(fit.ssr / 150))
-    yield Mistake("root_not_taken", mse, message="The square root was not taken.", credit=0.5)
+    yield mistakes.also_follows(rmse(np.log(paid["Salary"][150:]) - predicted))
+    yield Mistake("training_error", rmse(fit.resid), np.sqrt(fit.mse_resid))
+    yield Mistake(
+        "root_not_taken", rmse(misses) ** 2, message="The square root was not taken.", credit=0.5
+    )
+    yield Mistake(
+        "mean_absolute_error",
+        np.mean(np.abs(misses)),
+        message="This is the mean absolute error. Take the mean of the squares, and then its root.",
+        credit=0.5,
+    )
+    yield Mistake(
+        "not_refitted",
+        rmse(salary_fit.resid[150:]),
+        message="These predictions come from the fit to all the players, which has seen the "
+        "held-out ones. Refit to the first 150.",
+    )
+    yield Mistake(
+        "split_before_dropping",
+        split_at(hitters["Salary"][:150].count()),
+        message="The rows were counted with the missing salaries still among them. Drop those, "
+        "and then take 150 by position, with `.iloc`.",
+        credit=0.5,
+    )
+    yield Mistake(
+        "row_skipped",
+        rmse(misses[1:]),
+        message="One held-out player was skipped. Python counts from 0, so the rest are `[150:]`.",
+        credit=0.5,
+    )
+    if salary_fit.model.endog_names == "log(Salary)":
+        yield Mistake(
+            "salary_scale",
+            rmse(paid["Salary"][150:] - np.exp(predicted)),
+            message="This is the error in thousands of dollars. The question asks for the error "
+            "of the predicted log salaries.",
+            credit=0.5,
+        )
 
 
 @key.function(
@@ -116,22 +203,49 @@ def _():
         message="The intercept was counted twice: here `p` already includes it.",
         credit=0.5,
     )
+    yield Mistake(
+        "total_over_n",
+        lambda y, fitted, p: 1 - ((y - fitted) ** 2).sum() / (len(y) - p) / y.var(),
+        message="The total sum of squares was divided by n, as `np.var` does by default. It has "
+        "n − 1 degrees of freedom.",
+        credit=0.5,
+    )
 
 
 @key.number("with_rank", points=1)
-def _(evals):
+def _(evals, adjusted_r2):
     fit = wm.fit(f"{COURSE} + rank", evals)
     yield fit.rsquared_adj
+    y, fitted, p = fit.model.endog, fit.predict(), len(fit.params)
+    yield mistakes.also_follows(adjusted_r2(y, fitted, p))
     yield mistakes.r2_for_adjusted(fit)
     yield mistakes.one_dummy(fit, "rank").then(lambda fit: fit.rsquared_adj)
+    yield Mistake("factor_counted_once", adjusted_r2(y, fitted, p - 1))
 
 
 @key.number("after_one_step", points=1)
-def _(course, evals):
+def _(course, evals, adjusted_r2):
     scores = wm.drop1(course, criterion="adj_r2")["adj_r2"].drop("<none>")
     yield scores.max()
+    best = wm.fit(f"{COURSE} - {scores.idxmax()}", evals)
+    yield mistakes.also_follows(adjusted_r2(best.model.endog, best.predict(), len(best.params)))
     yield Mistake("lowest_chosen", scores.min())
-    yield mistakes.r2_for_adjusted(wm.fit(f"{COURSE} - {scores.idxmax()}", evals))
+    yield mistakes.r2_for_adjusted(best)
+    yield Mistake(
+        "other_term_dropped",
+        *scores.drop([scores.idxmax(), scores.idxmin()]),
+        message="This is the adjusted R² after a drop, but another drop gives a higher one on "
+        "your rows.",
+        credit=0.25,
+    )
+    search = wm.step(course, criterion="adj_r2")
+    if len(search.path) > 2:
+        yield Mistake(
+            "whole_search",
+            search.fit.rsquared_adj,
+            message="This is where the whole search ends. The question asks for one step only.",
+            credit=0.5,
+        )
 
 
 @key.terms("course_terms", points=2)

@@ -13,30 +13,61 @@ HYPOTHESES = {
     "sun and still air": "Solar.R + Wind",
     "weather": "Solar.R + Wind + Temp",
 }
+OZONE_SCALES = ["log(Ozone)", "Ozone", "log10(Ozone)"]
+LARGEST = "CHits * Years + League * Years"
+MIXED_CONVENTIONS = (
+    "One of the two AICs counts the error variance and the other does not. (statsmodels' `.aic` "
+    "leaves it out.) Score both models in the same way."
+)
 
 
 @key.shared
-def hypotheses(airquality):
-    days = airquality.dropna()
+def days(airquality):
+    return airquality.dropna()
+
+
+@key.shared
+def hypotheses(days):
     return {name: wm.fit(f"log(Ozone) ~ {side}", days) for name, side in HYPOTHESES.items()}
 
 
 @key.shared
+def weather(weather_loglik, heat_fit, days):
+    """The "weather" fit with the response that the student used in question 2, or else in 1."""
+    for response in OZONE_SCALES:
+        fit = wm.fit(f"{response} ~ {HYPOTHESES['weather']}", days)
+        if np.isclose(fit.llf, weather_loglik):
+            return fit
+    return wm.fit(f"{heat_fit.model.endog_names} ~ {HYPOTHESES['weather']}", days)
+
+
+@key.shared
 def largest(hitters):
-    return wm.fit("log(Salary) ~ CHits * Years + League * Years", hitters)
+    return wm.fit(f"log(Salary) ~ {LARGEST}", hitters)
 
 
 @key.model("heat_fit", points=2)
-def _(hypotheses):
+def _(hypotheses, airquality):
     yield hypotheses["heat"]
+    yield mistakes.response_scale(hypotheses["heat"])
+    yield mistakes.different_rows(hypotheses["heat"], airquality)
+    yield Mistake(
+        "scale_and_rows",
+        *(wm.fit(f"{response} ~ Temp", airquality) for response in OZONE_SCALES[1:]),
+        message="There are two slips. The response is not the natural logarithm of `Ozone`, and "
+        "the fit uses days that the other three models cannot use.",
+    )
 
 
 @key.number("weather_loglik", points=1)
-def _(hypotheses):
-    loglik = wm.loglik(hypotheses["weather"])
+def _(heat_fit, hypotheses, days):
+    loglik = wm.fit(f"{heat_fit.model.endog_names} ~ {HYPOTHESES['weather']}", days).llf
     yield loglik
     yield Mistake("log_base_10", loglik / np.log(10))
     yield Mistake("deviance", -2 * loglik, message="This is the deviance, −2 log L.", credit=0.5)
+    if heat_fit.model.endog_names == "log(Ozone)":
+        yield mistakes.response_scale(hypotheses["weather"]).then(wm.loglik)
+    yield Mistake("other_model", heat_fit.llf, message='This is for the "heat" model.')
 
 
 @key.function(
@@ -51,35 +82,75 @@ def _():
         yield mistakes.of_function(mistake)
     yield Mistake("other_convention", lambda fit: wm.aic(fit, convention="step"))
     yield mistakes.of_function(mistakes.penalty_left_out)
+    yield Mistake(
+        "slopes_only",
+        lambda fit: wm.aic(fit) - 4,
+        message="Two parameters were not counted. Count the intercept and the error variance, as "
+        "well as the slopes.",
+        credit=0.25,
+    )
+    yield Mistake(
+        "two_left_out",
+        lambda fit: wm.aic(fit) + fit.llf,
+        lambda fit: wm.aic(fit) - len(fit.params) - 1,
+        message="A factor of 2 is missing. Both the log-likelihood and the count have one.",
+        credit=0.25,
+    )
 
 
 @key.ranking("ozone_ranking", list(HYPOTHESES), points=2)
-def _(hypotheses):
-    ranking = Best.order({name: wm.aic(fit) for name, fit in hypotheses.items()})
+def _(hypotheses, heat_fit, my_aic, airquality):
+    def ranked(fits, aic=wm.aic):
+        return Best.order({name: aic(fit) for name, fit in fits.items()})
+
+    def fitted(response, rows):
+        return {name: wm.fit(f"{response} ~ {side}", rows) for name, side in HYPOTHESES.items()}
+
+    ranking = ranked(hypotheses)
     yield ranking
     yield Mistake("highest_chosen", ranking.value[::-1])
+    # A slip in question 1 may have been made there alone, or in all four fits.
+    repeated = fitted(heat_fit.model.endog_names, heat_fit.model.data.frame)
+    for fits in hypotheses | {"heat": heat_fit}, repeated:
+        yield mistakes.also_follows(ranked(fits).value, ranked(fits, my_aic).value)
+    if (on_own_rows := ranked(fitted("log(Ozone)", airquality)).value) != ranking.value:
+        yield Mistake("different_rows", on_own_rows)
 
 
 @key.number("heat_delta", points=1, tol=0.02)
-def _(hypotheses, airquality):
-    best = wm.aic(hypotheses["weather"])
-    yield wm.aic(hypotheses["heat"]) - best
-    yield Mistake("different_rows", wm.aic(wm.fit("log(Ozone) ~ Temp", airquality)) - best)
+def _(heat_fit, weather, my_aic, airquality):
+    delta = wm.aic(heat_fit) - wm.aic(weather)
+    yield delta
+    yield mistakes.also_follows(my_aic(heat_fit) - my_aic(weather))
+    yield mistakes.different_rows(heat_fit, airquality).then(lambda f: wm.aic(f) - wm.aic(weather))
+    yield Mistake("mixed_conventions", delta - 2, delta + 2, message=MIXED_CONVENTIONS, credit=0.5)
+    yield Mistake("other_criterion", wm.bic(heat_fit) - wm.bic(weather))
+    yield Mistake("penalty_left_out", 2 * (weather.llf - heat_fit.llf))
 
 
 @key.number("log_advantage", points=2, tol=0.05)
-def _(hypotheses, airquality):
-    days = airquality.dropna()
-    naive = wm.aic(wm.fit(f"Ozone ~ {HYPOTHESES['weather']}", days)) - wm.aic(hypotheses["weather"])
+def _(weather, heat_fit, my_aic, days, airquality):
+    raw = wm.fit(f"Ozone ~ {HYPOTHESES['weather']}", days)
+    naive = wm.aic(raw) - wm.aic(weather)
     total = np.log(days["Ozone"]).sum()
     yield naive - 2 * total
+    # The sum may have been taken over question 1's rows, or over the response as it was fitted.
+    totals = total, np.log(heat_fit.model.data.frame["Ozone"]).sum(), weather.model.endog.sum()
+    for difference in naive, my_aic(raw) - my_aic(weather):
+        yield mistakes.also_follows(*(difference - 2 * each for each in totals))
     yield Mistake("y_against_log_y", naive)
+    yield Mistake("jacobian_not_doubled", naive - total)
+    yield Mistake("jacobian_wrong_sign", naive + 2 * total)
+    yield Mistake("log_base_10", naive - 2 * total / np.log(10))
     yield Mistake(
-        "jacobian_not_doubled",
-        naive - total,
-        message="Σ log(y) corrects the log-likelihood, so the AIC needs twice that.",
+        "jacobian_of_other_rows",
+        naive - 2 * np.log(airquality["Ozone"]).sum(),
+        message="Σ log(y) was taken over every day that has an `Ozone`. Take it over the days "
+        "that the models were fitted to.",
         credit=0.5,
     )
+    mixed = naive - 2 * total + np.array([-2, 2])
+    yield Mistake("mixed_conventions", *mixed, message=MIXED_CONVENTIONS, credit=0.5)
 
 
 key.written(
@@ -90,6 +161,17 @@ key.written(
         "Speaks of support or evidence, and claims neither significance, truth nor cause": 1,
     },
 )
+
+
+@key.reference("ozone_report")
+def _(hypotheses):
+    table = wm.compare(hypotheses)
+    return {
+        "days": int(hypotheses["heat"].nobs),
+        "AIC": table["aic"],
+        "AIC less the best": table["delta"],
+        "Akaike weight": table["weight"].round(3),
+    }
 
 
 @key.terms("may_leave", points=1)
@@ -104,17 +186,57 @@ def _():
 
 
 @key.number("step_aic", points=1)
-def _(largest):
-    yield wm.aic(largest, convention="step")
+def _(largest, hitters):
+    def aic(fit):
+        return wm.aic(fit, convention="step")
+
+    yield aic(largest)
     yield mistakes.criterion(largest, "aic", convention="step")
+    yield mistakes.response_scale(largest).then(aic)
+    yield Mistake("intercept_not_counted", aic(largest) - 2)
+    n, p = largest.nobs, len(largest.params)
+    yield Mistake(
+        "missing_rows_counted",
+        len(hitters) * np.log(largest.ssr / len(hitters)) + 2 * p,
+        message="This n counts the players whose salary is missing. Use the fit's `.nobs`.",
+        credit=0.5,
+    )
+    yield Mistake(
+        "variance_over_df",
+        n * np.log(largest.mse_resid) + 2 * p,
+        message="The RSS was divided by its degrees of freedom. Here it is divided by n.",
+        credit=0.5,
+    )
 
 
 @key.model("salary_final", points=3)
-def _(largest):
-    chosen = wm.step(largest, margin=2)
+def _(largest, step_aic, hitters):
+    def search(start):
+        return wm.step(start, margin=2)
+
+    # The starting model has the response that the student used in question 9.
+    start = largest
+    if not np.isclose(wm.aic(largest, convention="step"), step_aic):
+        for response in "Salary", "log10(Salary)":
+            other = wm.fit(f"{response} ~ {LARGEST}", hitters)
+            if np.isclose(wm.aic(other, convention="step"), step_aic):
+                start = other
+    chosen = search(start)
     yield Best.search(chosen)
-    yield mistakes.stopped_early(chosen)
+    no_margin = wm.step(start)
+    if no_margin.terms != chosen.terms:
+        yield Mistake(
+            "margin_left_out",
+            no_margin,
+            message="This search stops when no drop lowers the AIC. The rule of chapter 4 also "
+            "makes a drop that raises it by 2 or less: in `wm.step`, that is `margin=2`.",
+            credit=0.5,
+        )
+    if len(no_margin.terms) != len(chosen.terms) + 1:  # or else it is the same model
+        yield mistakes.stopped_early(chosen)
     yield mistakes.step_too_far(chosen)
+    if start is largest:
+        yield mistakes.response_scale(largest).then(search)
 
 
 key.choice(

@@ -9,11 +9,19 @@ from whichmodel.exercises.library import all_but
 key = Key()
 
 TAPE = "neck + chest + abdom + hip + thigh + knee + ankle + biceps + forearm + wrist"
+PROSTATE = "lpsa ~ lcavol + lweight + age + svi"
+ROOT_TAKEN = "This is the root of the mean squared error. The question asks for the mean itself."
 
 
 @key.shared
 def tape(bodyfat):
     return wm.fit(f"siri ~ age + weight + {TAPE}", bodyfat)
+
+
+@key.shared
+def folds(bodyfat):
+    rows = np.arange(len(bodyfat))
+    return [(rows[rows % 5 != k], rows[rows % 5 == k]) for k in range(5)]
 
 
 @key.function(
@@ -35,15 +43,34 @@ def _():
 
 
 @key.number("age_average", points=2)
-def _(prostate):
-    models = wm.all_subsets("lpsa ~ lcavol + lweight + age + svi", prostate, criterion="aicc")
+def _(prostate, akaike_weights):
+    def estimate(table):
+        return table.loc["age", "estimate"]
+
+    models = wm.all_subsets(PROSTATE, prostate, criterion="aicc")
     averaged = wm.average(models)
-    yield averaged.table.loc["age", "estimate"]
-    yield mistakes.conditional_for_full(averaged).then(lambda table: table.loc["age", "estimate"])
+    yield estimate(averaged.table)
+    yield mistakes.conditional_for_full(averaged).then(estimate)
+    yield Mistake("other_criterion", estimate(wm.average(models, criterion="aic").table))
+    yield Mistake(
+        "full_model",
+        wm.fit(PROSTATE, prostate).params["age"],
+        message="This is the coefficient in the largest model. The full average is over every "
+        "submodel, with 0 for those that lack the term.",
+    )
+    yield Mistake(
+        "term_weight",
+        averaged.term_weights["age"],
+        message="This is the total weight of the models that have `age`, not its coefficient.",
+    )
+    # The average may have been taken by hand, with the function of question 1.
+    fits = [wm.fit(" + ".join(["lpsa ~ 1", *terms]), prostate) for terms in models.table["terms"]]
+    weights = akaike_weights(models.table["aicc"].to_numpy())
+    yield mistakes.also_follows(weights @ [fit.params.get("age", 0) for fit in fits])
 
 
 @key.number("loo_error", points=2)
-def _(tape):
+def _(tape, folds):
     error = wm.cross_validate(tape, folds="loo").error
     yield error
     yield Mistake("training_error", tape.ssr / tape.nobs, tape.mse_resid)
@@ -53,13 +80,25 @@ def _(tape):
         message="This is PRESS, the sum of the squared errors. The question asks for their mean.",
         credit=0.5,
     )
+    yield Mistake("root_taken", np.sqrt(error), message=ROOT_TAKEN, credit=0.5)
+    yield Mistake(
+        "leverage_not_squared",
+        np.mean(tape.resid**2 / (1 - tape.get_influence().hat_matrix_diag)),
+        message="Divide each residual by 1 − h first, and then square the result.",
+        credit=0.5,
+    )
+    yield Mistake(
+        "five_folds",
+        wm.cross_validate(tape, folds=folds).error,
+        message="This is from the five folds. Leave-one-out holds out each row by itself.",
+        credit=0.25,
+    )
 
 
 @key.number("search_error", points=2)
-def _(tape):
-    rows = np.arange(int(tape.nobs))
-    folds = [(rows[rows % 5 != k], rows[rows % 5 == k]) for k in range(5)]
-    yield wm.cross_validate(tape, select=wm.step, folds=folds).error
+def _(tape, folds, loo_error, bodyfat):
+    error = wm.cross_validate(tape, select=wm.step, folds=folds).error
+    yield error
     yield mistakes.selected_outside_folds(tape, wm.step, folds=folds)
     yield Mistake(
         "no_selection",
@@ -67,6 +106,27 @@ def _(tape):
         message="This is the error of the full model: no search was run in the folds.",
         credit=0.25,
     )
+    fold_errors = []
+    for train, test in folds:
+        fit, held_out = wm.step(tape.model.formula, bodyfat.iloc[train]).fit, bodyfat.iloc[test]
+        fold_errors.append(np.mean((held_out["siri"] - fit.predict(held_out)) ** 2))
+    yield Mistake(
+        "mean_of_folds",
+        np.mean(fold_errors),
+        message="This is the mean of the five folds' errors. The folds differ in size, so average "
+        "over all the rows at once.",
+        credit=0.5,
+    )
+    chosen = wm.step(tape).fit
+    yield Mistake("training_error", chosen.ssr / chosen.nobs, chosen.mse_resid)
+    by_bic = wm.cross_validate(tape, select=lambda f: wm.step(f, criterion="bic"), folds=folds)
+    yield Mistake("other_criterion", by_bic.error)
+    yield Mistake("root_taken", np.sqrt(error), message=ROOT_TAKEN, credit=0.5)
+    # A root or a sum in question 3 may have been taken here too.
+    loo = wm.cross_validate(tape, folds="loo").error
+    for slip in np.sqrt, lambda mean: mean * tape.nobs:
+        if np.isclose(slip(loo), loo_error):
+            yield mistakes.also_follows(slip(error))
 
 
 @key.function(
@@ -75,6 +135,7 @@ def _(tape):
         ([["a", "b"], ["a"], ["b", "c"], ["a", "c"], []], "a"),
         ([["x", "z"], ["z"], ["x", "y", "z"], ["z"]], "z"),
         ([["u"], ["u", "v"], ["u"]], "v"),
+        ([["x1", "x12"], ["x12"], ["x1:x2"], ["x2", "x1"], ["x2"]], "x1"),
     ],
     allow=all_but(),
     points=1,
@@ -85,25 +146,68 @@ def _():
 
     yield lambda models, term: count(models, term) / len(models)
     yield Mistake("count_for_share", count, message="This is a count, not a share.", credit=0.5)
+    yield Mistake(
+        "part_of_a_name",
+        lambda models, term: count([" ".join(model) for model in models], term) / len(models),
+        message="This also counts a term whose name only contains the one asked for, as `x12` "
+        "contains `x1`. Look for the term in the list, and not in text.",
+        credit=0.5,
+    )
 
 
 @key.numbers("abdom_interval", points=2)
 def _(bodyfat):
-    chosen = wm.step("siri ~ abdom + weight + chest + hip", bodyfat[:120], criterion="bic")
+    largest = "siri ~ abdom + weight + chest + hip"
+    chosen = wm.step(largest, bodyfat[:120], criterion="bic")
 
-    def interval(fit):
-        return list(fit.conf_int().loc["abdom"])
+    def interval(fit, alpha=0.05):
+        return list(fit.conf_int(alpha).loc["abdom"])
 
-    yield Best(interval(wm.fit(chosen.formula, bodyfat[120:])), Best.search(chosen).lead)
+    refitted = wm.fit(chosen.formula, bodyfat[120:])
+    yield Best(interval(refitted), Best.search(chosen).lead)
     yield Mistake("inferred_on_selection_half", interval(chosen.fit))
     yield Mistake("naive_inference", interval(wm.fit(chosen.formula, bodyfat)))
+    yield Mistake(
+        "other_level",
+        interval(refitted, 0.1),
+        interval(refitted, 0.025),
+        interval(refitted, 0.95),
+        message="This interval has another level. `conf_int` takes alpha, which is 0.05 for 95%.",
+        credit=0.5,
+    )
+    yield Mistake(
+        "full_model",
+        interval(wm.fit(largest, bodyfat[120:])),
+        message="This is from the model with all four terms, not from the one that BIC chose.",
+        credit=0.25,
+    )
+    by_aic = wm.step(largest, bodyfat[:120])
+    if by_aic.terms != chosen.terms and len(by_aic.terms) < 4:
+        yield Mistake("other_criterion", interval(wm.fit(by_aic.formula, bodyfat[120:])))
+    yield Mistake(
+        "selective_interval",
+        wm.selective_inference(chosen).table.loc["abdom", ["ci_low", "ci_high"]],
+        message="This interval allows for the search, on the rows that it used. That is sound, "
+        "and earns the points. The other rows give one that needs no correction.",
+        credit=1,
+    )
 
 
 @key.number("svi_p_value", points=1)
 def _(prostate):
-    chosen = wm.step("lpsa ~ lcavol + svi + gleason", prostate)
-    yield Best(wm.selective_inference(chosen).table.loc["svi", "p_value"], Best.search(chosen).lead)
+    def p_value(search):
+        return wm.selective_inference(search).table.loc["svi", "p_value"]
+
+    largest = wm.fit("lpsa ~ lcavol + svi + gleason", prostate)
+    chosen = wm.step(largest)
+    yield Best(p_value(chosen), Best.search(chosen).lead)
     yield Mistake("naive_inference", chosen.fit.pvalues["svi"])
+    if "gleason" not in chosen.terms:
+        yield Mistake(
+            "full_model",
+            largest.pvalues["svi"],
+            message="This is the ordinary p-value in the model that the search started from.",
+        )
 
 
 @key.number("low_aic", points=1)
@@ -118,6 +222,16 @@ def _(birthwt):
     )
     yield Mistake("factor_counted_once", wm.aic(fit) - 2)
     yield mistakes.penalty_left_out(fit)
+    yield mistakes.likelihood_sign(fit)
+    yield mistakes.other_criterion(fit)
+    linear = wm.fit("low ~ lwt + race + smoke", birthwt)
+    yield Mistake(
+        "family_left_out",
+        wm.aic(linear),
+        linear.aic,
+        message='This is from a least-squares fit. A logistic one needs `family="binomial"`.',
+        credit=0.25,
+    )
 
 
 key.choice(
@@ -149,3 +263,17 @@ key.written(
         "Is clear to a reader who is no statistician, and keeps to the length": 1,
     },
 )
+
+
+@key.reference("report")
+def _(tape, folds):
+    procedures = {"the mean": lambda fit: [], "full model": None, "AIC search": wm.step}
+    errors = wm.cross_validate(tape, select=procedures, folds=folds).table["error"]
+    stability = wm.stability(tape, repeats=100, seed=1)
+    return {
+        "men": int(tape.nobs),
+        "terms chosen by AIC": wm.step(tape).terms,
+        "cross-validated mean squared error": errors,
+        "its root, in percentage points": np.sqrt(errors),
+        "inclusion in 100 resamples (the student's will differ)": stability.table["inclusion"],
+    }

@@ -11,6 +11,7 @@ from whichmodel.exercises import audit, cells, collect, load_assignment, student
 from whichmodel.exercises.audit import run
 
 ASSIGNMENTS = Path(__file__).parents[2] / "assignments"
+WHEEL = "whichmodel-0.1.0-py3-none-any.whl"
 
 
 @pytest.fixture(scope="module", params=["hw1", "hw2", "hw3", "hw4"])
@@ -20,7 +21,7 @@ def homework(request):
 
 @pytest.fixture
 def released(homework):
-    return student_notebook(homework, "whichmodel-0.1.0-py3-none-any.whl")
+    return student_notebook(homework, WHEEL)
 
 
 def test_the_solution_earns_every_mark_and_no_variant_is_a_near_tie(homework):
@@ -33,6 +34,18 @@ def test_there_is_partial_credit_and_a_written_answer(homework):
     assert any(0 < m.credit < 1 for q in automatic for m, _ in workings.solve(q).mistakes)
     assert any(question.rubric for question in homework.questions)
     assert all(homework.prompts().values())
+
+
+def test_each_written_answer_has_values_for_its_marker(homework):
+    ann, bob = homework.references("ann"), homework.references("bob")
+    assert set(ann) == {question.name for question in homework.questions if question.written}
+    assert all(ann[name] != bob[name] for name in ann)
+
+
+def test_a_note_on_a_mutant_is_not_released():
+    hw1 = load_assignment(ASSIGNMENTS / "hw1")
+    assert "Dismiss mutant" in json.dumps(hw1.solution)
+    assert "mutant" not in json.dumps(student_notebook(hw1, WHEEL))
 
 
 def test_the_released_notebook_holds_nothing_of_the_key(homework, released):

@@ -56,7 +56,11 @@ def rework(
             if kind.same(plain, expected) and _leaves_work(question, expected, usual, slips):
                 result.followed = way
                 return result
-        result.matched = declared(kind, plain, solution)
+        result.matched = [
+            mistake
+            for mistake in declared(kind, plain, solution)
+            if _leaves_work(question, kind.expect(mistake.values[0]), usual, slips)
+        ]
         result.seen = built_in(kind, plain, solution.right, solution)
     return result
 

@@ -18,6 +18,12 @@ from .catalogue import FOLLOW_THROUGH, Mistake, Mistakes
 
 #: Each convention that counts the error variance, and its twin that does not.
 _WITHOUT_VARIANCE = {"r": "statsmodels", "sleuth": "step"}
+#: With a margin, a move need not improve the model, so the catalogue's messages would be false.
+_EARLY_WITH_MARGIN = (
+    "The search stopped a step early. Score every possible move once more, and allow for the "
+    "margin: the rule still takes one of them."
+)
+_TOO_FAR_WITH_MARGIN = "The search went a step too far. The margin does not allow its last move."
 
 
 def criterion(fit: Any, name: str = "aic", convention: str = "r") -> Mistakes:
@@ -162,14 +168,16 @@ def one_dummy(fit: Any, factor: str) -> Mistake:
 def stopped_early(search: Any) -> Mistake:
     """The fit one step before the end of a ``wm.step`` search."""
     before = search.rounds[max(len(search.rounds) - 2, 0)].moves.model
-    return Mistake("stopped_early", _fit_of(search.design, before))
+    message = _EARLY_WITH_MARGIN if _has_margin(search) else None
+    return Mistake("stopped_early", _fit_of(search.design, before), message=message)
 
 
 def step_too_far(search: Any) -> Mistake:
     """The fit after the best of the moves that a ``wm.step`` search turned down at its end."""
     moves = search.rounds[-1].moves
     taken = 1 + int(moves.loss[1:].argmin()) if len(moves.loss) > 1 else 0
-    return Mistake("step_too_far", _fit_of(search.design, moves.after(taken)))
+    message = _TOO_FAR_WITH_MARGIN if _has_margin(search) else None
+    return Mistake("step_too_far", _fit_of(search.design, moves.after(taken)), message=message)
 
 
 def dropped_all_at_once(search: Any) -> Mistake:
@@ -213,6 +221,10 @@ def of_function(mistake: Callable[[Any], Mistake], first: Callable = lambda x: x
     The function passes its arguments to ``first``, and makes the mistake on the result.
     """
     return Mistake(mistake.__name__, lambda *arguments: mistake(first(*arguments)).values[0])
+
+
+def _has_margin(search: Any) -> bool:
+    return bool(search.rounds[0].handicap.any())
 
 
 def _parts(fit: Any, name: str, convention: Any) -> tuple[float, int, float]:

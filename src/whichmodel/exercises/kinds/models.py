@@ -84,7 +84,11 @@ class Model(Kind):
         difference = compare(plain["terms"], right["terms"])
         same_terms = plain["terms"] == right["terms"] and plain["rank"] == right["rank"]
         if plain["rows"] == right["rows"] and _close(plain, right, "response"):
-            advice = "The terms and rows are right. Check the family, the weights and any offset."
+            advice = (
+                "The rows and the terms' names are right, but the fitted values are not. Check the "
+                "family, the weights, any offset, and how each term was computed: in statsmodels' "
+                "formulas a power is `**`, not `^`."
+            )
             return Mistake("wrong", message=advice) if same_terms else difference
         if not _same_variable(plain, right):
             return Mistake("other_response")
