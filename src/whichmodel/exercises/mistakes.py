@@ -18,6 +18,12 @@ from .catalogue import FOLLOW_THROUGH, Mistake, Mistakes
 
 #: Each convention that counts the error variance, and its twin that does not.
 _WITHOUT_VARIANCE = {"r": "statsmodels", "sleuth": "step"}
+#: With a margin, a move need not improve the model, so the catalogue's messages would be false.
+_EARLY_WITH_MARGIN = (
+    "The search stopped a step early. Score every possible move once more, and allow for the "
+    "margin: the rule still takes one of them."
+)
+_TOO_FAR_WITH_MARGIN = "The search went a step too far. The margin does not allow its last move."
 
 
 def criterion(fit: Any, name: str = "aic", convention: str = "r") -> Mistakes:
@@ -163,14 +169,17 @@ def one_dummy(fit: Any, factor: str) -> Mistake:
 def stopped_early(search: "wm.Stepwise") -> Mistake:
     """The fit one step before the end of a ``wm.step`` search."""
     visited = [offers[0].terms for offers in search.offers()]
-    return Mistake("stopped_early", search.fit_of(visited[max(len(visited) - 2, 0)]))
+    before = visited[max(len(visited) - 2, 0)]
+    message = _EARLY_WITH_MARGIN if _has_margin(search) else None
+    return Mistake("stopped_early", search.fit_of(before), message=message)
 
 
 def step_too_far(search: "wm.Stepwise") -> Mistake:
     """The fit after the best of the moves that a ``wm.step`` search turned down at its end."""
     stay, *moves = search.offers()[-1]
     best = min(moves, key=lambda move: move.loss, default=stay)
-    return Mistake("step_too_far", search.fit_of(best.terms))
+    message = _TOO_FAR_WITH_MARGIN if _has_margin(search) else None
+    return Mistake("step_too_far", search.fit_of(best.terms), message=message)
 
 
 def dropped_all_at_once(search: "wm.Stepwise") -> Mistake:
@@ -215,6 +224,10 @@ def of_function(mistake: Callable[[Any], Mistake], first: Callable = lambda x: x
     The function passes its arguments to ``first``, and makes the mistake on the result.
     """
     return Mistake(mistake.__name__, lambda *arguments: mistake(first(*arguments)).values[0])
+
+
+def _has_margin(search: "wm.Stepwise") -> bool:
+    return any(offer.handicap for offer in search.offers()[0])
 
 
 def _parts(fit: Any, name: str, convention: Any) -> tuple[float, int, float]:
