@@ -5,16 +5,7 @@ variable the code sets last. Every row starts from a blank copy, so a row that t
 sets the earlier answer too.
 """
 
-import ast
-from functools import cache
-from pathlib import Path
-
 import pytest
-
-from whichmodel.exercises import cells, load_practice
-from whichmodel.exercises.audit import run
-
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 
 #: What a student might define along the way, for the rows below to use.
 WORKING = """
@@ -390,6 +381,10 @@ def scales(times, log=log):
 INNER, OUTER = sorted(air.location.unique())
 """
 SLIPS_4 = [
+    (
+        'on_offer = wm.drop1(wm.fit("pm2_5 ~ avg_temp + rain_mm + wind_m_s * location", air))',
+        "right",
+    ),
     ("gap = 5", "right"),
     ("gap = -3", "main_effect_alone"),
     ("gap = 0.8 * 10", "interaction_alone"),
@@ -644,37 +639,10 @@ SETS = {
 }
 
 
-@cache
-def practice(number):
-    return load_practice(next(NOTEBOOKS.glob(f"exercises/{number:02}-*.ipynb")))
-
-
-@cache
-def blank_copy(number):
-    variables = run(practice(number).student_copy())
-    exec(WORKING + SETS[number][0], variables)
-    return variables
-
-
-def feedback(number, code):
-    variables = dict(blank_copy(number))
-    exec(code, variables)
-    return variables["check"](ast.parse(code).body[-1].targets[0].id, variables)
-
-
 @pytest.mark.parametrize(
     ("number", "code", "diagnosis"),
     [(number, *row) for number, (_, rows) in SETS.items() for row in rows],
 )
-def test_an_answer_gets_its_diagnosis(number, code, diagnosis):
-    said = feedback(number, code)
+def test_an_answer_gets_its_diagnosis(practise, number, code, diagnosis):
+    _, said = practise(number, WORKING + SETS[number][0], code)
     assert said.diagnosis == diagnosis, said.message
-
-
-@pytest.mark.parametrize("number", SETS)
-def test_every_question_names_a_heading_of_its_chapter(number):
-    chapter = cells.read(NOTEBOOKS / practice(number).path.name)["cells"]
-    text = "\n".join(cells.source(cell) for cell in chapter if cell["cell_type"] == "markdown")
-    headings = {line.lstrip("# ") for line in text.splitlines() if line.startswith("##")}
-    questions = practice(number).key.questions.values()
-    assert [q.name for q in questions if q.section not in headings] == []

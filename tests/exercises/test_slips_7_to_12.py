@@ -5,17 +5,10 @@ Indented lines continue a row. The question is the one whose variable the code s
 starts from the working alone, so a row that tests follow-through sets the earlier answer too.
 """
 
-import ast
 import re
-from functools import cache
-from pathlib import Path
 
 import pytest
 
-from whichmodel.exercises import cells, load_practice
-from whichmodel.exercises.audit import run
-
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 WORKING, ROWS = {}, {}
 
 WORKING[7] = """
@@ -501,47 +494,17 @@ def rows(number):
     return [(code.replace("\n    ", "\n").strip(), diagnosis) for diagnosis, code in found]
 
 
-@cache
-def practice(number):
-    return load_practice(next(NOTEBOOKS.glob(f"exercises/{number:02}-*.ipynb")))
-
-
-@cache
-def working(number):
-    variables = run(practice(number).student_copy())
-    exec(WORKING[number], variables)
-    return variables
-
-
-def after(number, code):
-    """The student's variables, once this code has run."""
-    variables = dict(working(number))
-    exec(code, variables)
-    return variables
-
-
 @pytest.mark.parametrize(
     ("number", "code", "diagnosis"), [(number, *row) for number in ROWS for row in rows(number)]
 )
-def test_an_answer_gets_its_diagnosis(number, code, diagnosis):
-    variables, last = after(number, code), ast.parse(code).body[-1]
-    name = last.name if isinstance(last, ast.FunctionDef) else last.targets[0].id
-    feedback = variables["check"](name, variables)
-    assert feedback.diagnosis == diagnosis, feedback.message
+def test_an_answer_gets_its_diagnosis(practise, number, code, diagnosis):
+    _, said = practise(number, WORKING[number], code)
+    assert said.diagnosis == diagnosis, said.message
 
 
-@pytest.mark.parametrize("number", ROWS)
-def test_every_question_names_a_heading_of_its_chapter(number):
-    chapter = cells.read(NOTEBOOKS / practice(number).path.name)["cells"]
-    text = "\n".join(cells.source(cell) for cell in chapter if cell["cell_type"] == "markdown")
-    headings = re.findall(r"^##+ (.+)", text, re.MULTILINE)
-    questions = practice(number).key.questions.values()
-    assert [question.name for question in questions if question.section not in headings] == []
-
-
-def test_the_summary_sends_a_student_back_once_for_one_slip():
+def test_the_summary_sends_a_student_back_once_for_one_slip(practise):
     code = "errors = no_offset; phi = pearson(errors); best_terms = by_qaic(errors, phi)"
-    variables = after(11, code)
+    variables, _ = practise(11, WORKING[11], code)
     lines = variables["check"].summary(variables).message.splitlines()
     assert "Right, given an earlier slip: `phi`, `best_terms`" in lines
     assert "To try again: `errors`" in lines

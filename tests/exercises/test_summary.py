@@ -22,7 +22,7 @@ def headings(chapter):
 def test_each_section_is_a_heading_of_the_chapter(path):
     sections = {question.section for question in load_practice(path).key.questions.values()}
     known = headings(NOTEBOOKS / path.name)
-    assert known and sections - {""} <= known
+    assert known and sections <= known
 
 
 def test_the_summary_says_what_is_right_what_is_left_and_what_to_reread():

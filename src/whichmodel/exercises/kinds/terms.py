@@ -113,7 +113,7 @@ def _labels(value: Any) -> list[str]:
     if isinstance(value, Iterable) and not isinstance(value, pd.DataFrame):
         labels = list(value)
         if all(isinstance(label, str) for label in labels):
-            return list(dict.fromkeys(labels))
+            return [label for label in dict.fromkeys(labels) if label != "<none>"]  # as in drop1
     raise wanted('terms, such as ["age", "rank"] or "y ~ age + rank"', value)
 
 
