@@ -105,6 +105,14 @@ CASES = {
     # Errors that are the student's own, and blanks, hold nobody.
     "slip": (lambda n: n.answer("salary_aic", NO_VARIANCE), 16),
     "slip_on_drive": (lambda n: n.above("student_id", DRIVE).answer("salary_aic", NO_VARIANCE), 16),
+    "slip_was_checked": (
+        lambda n: n.answer("stricter", f"{SAVE}\nstricter = 'a'").checked("stricter", "a"),
+        16,
+    ),
+    "never_ran": (
+        lambda n: n.add("salary_aic = 0\nSo it is 0?"),
+        17,
+    ),
     "saw_error": (
         lambda n: n.answer("salary_aic", "salary_aic = mine").saw(
             "salary_aic", "NameError", LACKING
@@ -147,6 +155,7 @@ CASES = {
     # Held, with the cause.
     "deleted_cell": (lambda n: n.answer("salary_aic", "salary_aic = mine"), LACKING),
     "no_outputs": (lambda n: n.answer("salary_aic", "salary_aic = mine").cleared(), "no outputs"),
+    "slip_below_failure": (lambda n: n.answer("stricter", f"{SAVE}\nstricter = 'a'"), "q1.png"),
     "other_error": (
         lambda n: n.answer("salary_aic", "salary_aic = mine").saw("salary_aic", "TypeError"),
         "did not see",

@@ -80,13 +80,13 @@ class Evidence:
     def _lost_here(self, name: str, mark: Mark, right: str) -> str:
         checked, read_as = self._saved_check(name)
         ours, right = (textwrap.shorten(text, 200) for text in (mark.answer, right))
-        if read_as == right != ours:
-            return f"the saved check shows the right answer, but here it is {ours or 'missing'}"
-        if read_as == ours and re.fullmatch(r"[-+.,\de ]+", ours):
-            return _NEAR_TIE if mark.near_tie else ""  # the student saw these very numbers
+        if read_as == ours != right:  # the student saw this very answer
+            return _NEAR_TIE if mark.near_tie else ""
         if (place := self._cause(name, mark)) is not None:
             state = "missing" if mark.diagnosis == "blank" else "wrong"
             return f"it is {state} after {self._failure(place)}"
+        if read_as == right != ours:
+            return f"the saved check shows the right answer, but here it is {ours or 'missing'}"
         lacked = _LACKED.search(mark.message) if mark.diagnosis == "unreadable" else None
         if lacked and lacked[0] not in checked:
             return f"the saved outputs do not show this: {mark.message.rstrip('.')}"

@@ -206,9 +206,12 @@ def _students_order(cells: list[Cell], code: list[Code], run: Run) -> list[int]:
 
 
 def _errors(cells: list[Cell], run: Run, sections: dict[str, list[int]]) -> list[CellError]:
-    errors = []
+    """The failures that remain, but for those in parts that the student's kernel never reached."""
+    errors, ended = [], {index for index, cell in enumerate(cells) if not cell.code}
     for place, failure in sorted(run.failures.items()):
-        if failure.mended or failure.error.startswith("SystemExit") or not cells[place.cell].code:
+        reached = place.cell not in ended
+        ended |= {place.cell} if failure.seen else set()
+        if failure.mended or failure.error.startswith("SystemExit") or not reached:
             continue
         names = [name for name, section in sections.items() if place.cell in section]
         name = next((n for n in names if n in run.at(place).binds), names[-1] if names else "")

@@ -27,35 +27,37 @@ class Statement:
 
 
 def split(cell: str, to_python: Callable[[str], str]) -> list[Statement]:
-    """``to_python`` rewrites IPython's syntax. What cannot be parsed is a statement too."""
+    """``to_python`` rewrites IPython's syntax.
+
+    A cell with a syntax error fails before any of it runs. So it becomes a statement that raises
+    the error, and then whichever of its statements can be parsed.
+    """
     cell = _WRAPPER.sub("", cell)
-    if (whole := _parse(cell, to_python)) is not None:
+    if not isinstance(whole := _parse(cell, to_python), str):
         return whole
     starts_a_piece = r"\n(?=[^\s)\]}])(?!(?:else|elif|except|finally)\b)"
     pieces = re.split(starts_a_piece, cell) if cell.count("\n") < MAX_SALVAGED_LINES else [cell]
-    statements: list[Statement] = []
+    salvaged: list[Statement] = []
+    lost: list[str] = []
     while pieces:
         for length in range(1, len(pieces) + 1):
-            if (found := _parse("\n".join(pieces[:length]), to_python)) is not None:
+            if not isinstance(found := _parse("\n".join(pieces[:length]), to_python), str):
+                salvaged += found
                 break
         else:
-            length, found = 1, [_unparsed(pieces[0])]
-        statements += found
+            length = 1
+            lost += re.findall(r"(?m)(?:^\s*def\s+|^\s*(?=\w+\s*=))(\w+)", pieces[0])
         del pieces[:length]
-    return statements
+    return [Statement(f"raise SyntaxError({whole!r})", binds=lost, changes=lost), *salvaged]
 
 
-def _parse(text: str, to_python: Callable[[str], str]) -> list[Statement] | None:
+def _parse(text: str, to_python: Callable[[str], str]) -> list[Statement] | str:
+    """The statements, or what is wrong with the text."""
     try:
         body = ast.parse(to_python(text)).body
         return [_describe(part) for node in body for part in _one_import_each(node)]
-    except (SyntaxError, ValueError, RuntimeError, MemoryError):
-        return None
-
-
-def _unparsed(text: str) -> Statement:
-    assigned = re.findall(r"(?m)(?:^\s*def\s+|^\s*(?=\w+\s*=))(\w+)", text)
-    return Statement(text, binds=assigned, changes=assigned)
+    except (SyntaxError, ValueError, RuntimeError, MemoryError) as error:
+        return str(error).replace("<unknown>, ", "")
 
 
 def _one_import_each(node: ast.stmt) -> Iterator[ast.stmt]:
