@@ -46,7 +46,8 @@ def grade(
         str | None, typer.Option(metavar="ID", help="Regrade one student and list what changed.")
     ] = None,
     timeout: Annotated[
-        float, typer.Option(min=0.1, max=3600, metavar="SECONDS", help="The time for one statement.")
+        float,
+        typer.Option(min=0.1, max=3600, metavar="SECONDS", help="The time for one statement."),
     ] = 30,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Notebooks run at once.", show_default="one a core")
