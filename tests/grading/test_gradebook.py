@@ -185,8 +185,17 @@ def test_a_projects_partners_get_its_mark(new_course, trees):
     course = new_course(replace(trees, project=True))
     assert course.run(("a_101_1_p.ipynb", "student01,0073", 2), book=CANVAS).cells == ["2", "", "2"]
     assert course.run(("a_101_1_p.ipynb", "student01,x", 2), book=CANVAS).cells == ["", "", ""]
+    assert "the id x is nobody" in course.doubts["student01+x"]
     both = [("a_101_1_p.ipynb", "student01,student02", 2), ("b_102_2_p.ipynb", "student02", 1)]
     assert course.run(*both, book=CANVAS).cells == ["2", "", ""]
+
+
+def test_a_group_has_one_name_on_the_list_and_answers_to_each_member(new_course, trees):
+    for book in (CANVAS, None):
+        course, work = new_course(replace(trees, project=True)), "student01,student02"
+        assert "student01+student02" in course.run(("p.ipynb", work, 2, "Prose"), book=book).doubts
+        course.mark("student02,why,1,")
+        assert course.run(("p.ipynb", work, 2, "Prose"), book=book).scores == [3]
 
 
 def test_moodle_lateness_another_maximum_and_a_bonus(course):

@@ -61,7 +61,7 @@ def find_authors(result: Result, roster: Roster, project: bool, named: Person | 
 
 
 def _members(typed: str) -> list[str]:
-    return list(filter(None, re.split("[,;&+]", typed)))
+    return list(filter(None, re.split("[,;&]", typed)))
 
 
 def _by_platform(result: Result, roster: Roster, book: Gradebook) -> list[Person]:
@@ -117,12 +117,13 @@ def give_handles(results: list[Result], roster: Roster) -> None:
         typed, authors = result.record.student, result.authors
         owners = roster.with_id(typed)
         if len(authors) < 2 and (owners == authors if owners else typed_ids[loose_id(typed)] == 1):
-            yield typed
+            yield "+".join(_members(typed))  # the list of doubts has commas between its names
         if len(authors) == 1:
             yield from (name for name in authors[0].ids if roster.with_id(name) == authors)
             yield from [authors[0].name] if result.absent else []
-        if len(authors) > 1 and roster.book and roster.book.by_group:
-            yield result.submission.name
+        if len(authors) > 1 and roster.book:
+            members = "+".join(person.label for person in authors)
+            yield result.submission.name if roster.book.by_group else members
 
     typed_ids = Counter(loose_id(result.record.student) for result in results)
     files = Counter(person.owner for result in results for person in result.authors)
@@ -190,7 +191,7 @@ class Finder:
             for index, names in {
                 "file": {submission.file, submission.upload, result.handle},
                 "author": {person.owner for person in result.authors},
-                "typed": {typed},
+                "typed": {typed, *_members(typed)},
                 "loosely": {loose_id(typed)},
                 "platform": set(map(loose_id, platform)),
             }.items():
