@@ -1,0 +1,58 @@
+// Which answer is shown: the questions, this marker's part of the class, and what is left.
+
+const MOST_PARTS = 6;
+const place = { groups: [], group: undefined, item: undefined, part: [1, 1] };
+
+const isLeft = (item) => !stateOf(item).done;
+const placeKey = (item) => `${item.work.code} ${item.question}`;
+
+/** A group for each question that is marked by hand, and one for all that is held. */
+function choosePart([part, parts]) {
+  const groups = PAGE.questions
+    .filter((question) => question.written)
+    .map((question) => ({
+      title: question.report ? question.name : `${question.number}. ${question.name}`,
+      items: ITEMS.filter((item) => item.asked === question && item.work.seat % parts === part - 1),
+    }));
+  const held = ITEMS.filter((item) => !item.asked.written || item.doubts.length);
+  const rank = (item) => PAGE.questions.indexOf(item.asked);
+  groups.push({ title: "Held", items: held.sort((a, b) => rank(a) - rank(b)) });
+  place.part = [part, parts];
+  place.groups = groups.filter((group) => group.items.length);
+  keepSetting("part", place.part);
+
+  const [title, key] = setting("place") ?? [];
+  const last = place.groups.find((group) => group.title === title);
+  const group = last ?? place.groups.find(({ items }) => items.some(isLeft)) ?? place.groups[0];
+  place.group = place.item = undefined;
+  if (group) goTo(group.items.find((item) => placeKey(item) === key) ?? firstLeft(group), group);
+}
+
+const firstLeft = (group) => group.items.find(isLeft) ?? group.items[0];
+
+function goTo(item, preferred = place.group) {
+  const group = [preferred, ...place.groups].find(({ items }) => items.includes(item));
+  if (!group) return;
+  Object.assign(place, { item, group });
+  keepSetting("place", [group.title, placeKey(item)]);
+}
+
+/** Between the questions on a report, the notebook that is being read stays. */
+function goToGroup(group) {
+  const { asked, work } = place.item;
+  const same = asked.report && group.items.find((item) => item.asked.report && item.work === work);
+  goTo(same || firstLeft(group), group);
+}
+
+const beside = (list, one, step) => list.at((list.indexOf(one) + step) % list.length);
+const stepItem = (step) => goTo(beside(place.group.items, place.item, step));
+const stepGroup = (step) => goToGroup(beside(place.groups, place.group, step));
+
+/** It never goes on to another question, which may be another marker's. */
+function goToNextLeft() {
+  const { items } = place.group;
+  const here = items.indexOf(place.item);
+  const next = [...items.slice(here + 1), ...items.slice(0, here + 1)].find(isLeft);
+  if (next) goTo(next);
+  return Boolean(next);
+}

@@ -1,0 +1,107 @@
+// The left side: the question, the answer, and what a marker needs beside it.
+
+const openAnswers = new Set(); // they stay open from one student to the next
+
+const titled = (title, ...body) => element("div", { class: "part" }, element("h2", {}, title), body);
+const prose = (text) => element("p", { class: "answer" }, text);
+
+function doubtsView(item) {
+  // A dispute is shown in the panel, with each marker's mark.
+  const doubts = item.asked.name ? [item.cause].filter(Boolean) : item.doubts.map((d) => d.reason);
+  if (!doubts.length) return null;
+  const remedy = (doubt) => element("p", {}, "To settle it: ", rendered("span", doubt.remedy), ".");
+  const reasons = doubts.map((reason) => element("p", {}, `Held: ${reason}.`));
+  const remedies = item.question ? [] : item.doubts.map(remedy);
+  return withoutAnyone(element("div", { class: "warning" }, reasons, remedies));
+}
+
+function valuesView(pairs) {
+  const pair = ([label, value]) =>
+    element("div", {}, element("dt", {}, label), element("dd", {}, value));
+  return element("dl", {}, pairs.map(pair));
+}
+
+function answerView({ asked, earlier }, content) {
+  const { answer, points, message } = content.marks[asked.name] ?? {};
+  const figure = content.figures[asked.name];
+  let view = figure ? picture(figure, "The student's figure") : prose(answer || "(none)");
+  if (!asked.written) {
+    view = valuesView([
+      ["Read as", answer || "(none)"],
+      ["The key", content.expected[asked.name] ?? "(not known)"],
+      [`The grader gives ${points ?? 0} of ${asked.points}`, message ?? ""],
+    ]);
+  }
+  const present = !asked.report && titled(figure ? "Figure" : "Answer", view);
+  const old = earlier && titled(
+    `Before it changed, this had ${earlier.points} of ${asked.points}`,
+    earlier.answer && !figure && prose(earlier.answer),
+    earlier.reason && element("p", { class: "note" }, earlier.reason),
+  );
+  return element("div", { class: "pair" }, present, old);
+}
+
+function referencesView({ asked }, content) {
+  const pairs = content.references[asked.name];
+  return pairs && titled("The key, on this student's rows", valuesView(pairs));
+}
+
+function errorsView({ asked }, content) {
+  const errors = content.errors.filter(({ question }) => question === asked.name || !question);
+  const line = ({ place, error }) => element("pre", { class: "output error" }, `${place}: ${error}`);
+  return errors.length > 0 && titled("Errors when the grader ran it", errors.map(line));
+}
+
+/** One automatic answer beside the key's. It opens to its cells. */
+function automaticView(question, item, content) {
+  const { name, number, points: outOf } = question;
+  const points = content.points[name];
+  const summary = element(
+    "summary",
+    { class: points === outOf ? "line" : "line lost" },
+    element("span", {}, `${number}. ${name}`),
+    element("span", {}, content.marks[name].answer || "(none)"),
+    element("span", {}, content.expected[name]),
+    element("span", {}, points === null ? "held" : `${points}/${outOf}`),
+  );
+  const details = element("details", { open: openAnswers.has(name) }, summary);
+  details.ontoggle = () => {
+    openAnswers[details.open ? "add" : "delete"](name);
+    if (details.children.length > 1) return;
+    details.append(withoutAuthor(sectionView(content, name), item.work));
+  };
+  return details;
+}
+
+function automaticViews(item, content) {
+  const others = PAGE.questions.filter(
+    (question) => !question.written && question !== item.asked && content.marks[question.name],
+  );
+  if (!others.length) return null;
+  const heads = ["Question", "Their answer", "The key", "Points"];
+  return titled(
+    "Their automatic answers",
+    element("div", { class: "line heads" }, heads.map((head) => element("span", {}, head))),
+    others.map((question) => automaticView(question, item, content)),
+  );
+}
+
+function workView(item) {
+  const { asked, work } = item;
+  const content = block(work.code);
+  const prompt = asked.prompt && rendered("div", asked.prompt, { class: "text prompt" });
+  const [values, errors] = [referencesView(item, content), errorsView(item, content)];
+  const automatic = automaticViews(item, content);
+  let parts;
+  if (asked.report || asked === WHOLE_WORK) {
+    const earlier = item.earlier && answerView(item, content);
+    parts = [earlier, values, errors, automatic, titled("The notebook", notebookView(content))];
+  } else {
+    const cells = titled("Their cells for this question", sectionView(content, asked.name));
+    // The cell of an answer in words seldom adds to it, and the work that it speaks of does.
+    const inWords = asked.written && !content.figures[asked.name];
+    const rest = inWords ? [automatic, cells] : [cells, automatic];
+    parts = [answerView(item, content), values, errors, rest];
+  }
+  return [prompt, doubtsView(item), withoutAuthor(element("div", {}, parts), work)].filter(Boolean);
+}
