@@ -222,3 +222,14 @@ def test_a_mark_from_the_first_release_stays_with_its_text(grade, trees, noteboo
     (work / "b_102_9_hw-1.ipynb").write_text(str(same), encoding="utf-8")
     said = grade(trees, work, out)
     assert "student01: why: the answer has changed" in said and "student02" not in said
+
+
+def test_a_key_that_fails_holds_the_work_and_tells_only_you(grade, trees, folder, tmp_path):
+    key = shutil.copytree(trees.folder, tmp_path / "key")
+    failing = "raise ValueError(f'{additive.aic:.1f} is secret')\n    yield additive.aic + 2"
+    text = (key / "key.py").read_text("utf-8").replace("yield additive.aic + 2", failing)
+    (key / "key.py").write_text(text, encoding="utf-8")
+    said = grade(key, folder / "right.ipynb", tmp_path / "out")
+    assert "student01: the key failed on its rows" in said and "is secret" in said
+    feedback = (tmp_path / "out/feedback/student01.html").read_text("utf-8")
+    assert "no mark yet" in feedback and "secret" not in feedback

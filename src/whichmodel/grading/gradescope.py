@@ -29,7 +29,6 @@ from whichmodel.grading.tables import loose_id
 TIMEOUT = 30
 ALLOWED = 450  # seconds for a notebook's statements
 DEADLINE = 540  # with restarts and marking. At ten minutes, Gradescope discards the result
-KEY_FAILED = "the key failed"  # how the marker's reason starts. The rest may quote an answer
 TO_REVIEW = "For your instructor to review"
 WARM_UP = """import matplotlib.pyplot, whichmodel as wm
 wm.best_subsets("Salary ~ .", data=wm.load("hitters").select_dtypes("number"))"""
@@ -78,8 +77,8 @@ def results(assignment: Assignment, record: Record, users: list[dict[str, Any]])
     doubts = [f"{name}: {why}." for name, why in record.doubts.items()]
     if record.unread:
         receipt = [f"NOT MARKED: {record.unread}. Put this right and hand it in again."]
-        doubts.append(f"Not marked: {record.unread}.")
-    if record.unread.startswith(KEY_FAILED):
+        doubts.append(f"Not marked: {record.unread}. {record.key_error}".strip())
+    if record.key_error:
         receipt = ["NOT MARKED, through no fault of yours. Tell your instructor."]
     if not assignment.project and _is_another_id(record.student, users):
         receipt.append(f"Gradescope does not know you as {record.student!r}. Check your id.")

@@ -96,7 +96,7 @@ class Marker:
             if not record.unread:
                 record = self._marked(record, tried, sections)
         except RuntimeError as error:
-            record = replace(record, unread=f"the key failed on this student's data ({error})")
+            record = replace(record, unread="the key failed on its rows", key_error=str(error))
         figures = {
             question.name: run.answers[question.name]["value"]
             for question in self._by_hand

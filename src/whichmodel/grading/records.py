@@ -33,6 +33,7 @@ class Record:
     setup: str = ""
     student: str = ""
     unread: str = ""  # why there are no marks
+    key_error: str = ""  # if that is why. It may quote an answer, so no student sees it
     seconds: float = 0.0
     errors: list[CellError] = field(default_factory=list)
     marks: dict[str, Mark] = field(default_factory=dict)

@@ -110,7 +110,8 @@ def settle(
             _mark(result, question, marks, weights[question.name], history)
         if result.record.unread and None in result.points.values():
             remedy = f"`{as_id(result.handle)},total,POINTS` gives a score, and `...,ignore` none"
-            result.raised.insert(0, Doubt("review", result.record.unread, remedy))
+            why = ". ".join(filter(None, (result.record.unread, result.record.key_error)))
+            result.raised.insert(0, Doubt("review", why, remedy))
     return strays
 
 
