@@ -3,7 +3,7 @@
 let drawn = {}; // what the left side shows
 
 const say = (text) => (byId("status").textContent = text);
-const isField = (target) => target.matches("input:not([type=checkbox]), select");
+const hasTyping = (target) => Boolean(target.enter) && target.value !== target.defaultValue;
 
 function drawHeader() {
   const tab = (group) => {
@@ -44,7 +44,7 @@ function draw() {
   byId("work").hidden = byId("side").hidden = !item;
   if (!item) return;
   drawWork(item);
-  const position = `${group.items.indexOf(item) + 1} of ${group.items.length}`;
+  const position = `(${group.items.indexOf(item) + 1} of ${group.items.length})`;
   byId("position").replaceChildren(labelOf(item.work), " ", element("small", {}, position));
   byId("panel").replaceChildren(panelView(item, { act, settle, say, edit: editComment }));
   byId("undo").disabled = !undoSteps.length;
@@ -95,6 +95,7 @@ function read(title, body) {
   byId("reader-title").textContent = title;
   byId("reader-body").replaceChildren(body);
   byId("reader").showModal();
+  byId("reader-body").focus();
   byId("reader-body").scrollTop = 0;
 }
 
@@ -141,6 +142,8 @@ function askWho() {
   byId("part").replaceChildren(...options);
   byId("part").value = JSON.stringify(place.part);
   byId("marker").value = marker;
+  byId("through").checked = readsThrough();
+  byId("through-choice").hidden = PAGE.questions.filter(({ report }) => report).length < 2;
   byId("sign-in").showModal();
 }
 
@@ -179,7 +182,8 @@ function onFieldKey(event) {
 
 function onKey(event) {
   if (event.isComposing || !place.item || document.querySelector("dialog[open]")) return;
-  if (isField(event.target)) return onFieldKey(event);
+  // Only the panel's fields count: that of a dialog may keep the focus for a moment after closing.
+  if (event.target.enter) return onFieldKey(event);
   let key = event.key.toLowerCase();
   // Some keyboards need Alt or AltGr for a bracket.
   if ((event.ctrlKey || event.metaKey || event.altKey) && (event.metaKey || !"[]".includes(key))) {
@@ -193,14 +197,15 @@ function onKey(event) {
   if (event.repeat && !key.startsWith("arrow")) return; // a key held down would mark unread answers
   if (!control) return COMMANDS.get(key)[1]();
   control.scrollIntoView({ block: "nearest" });
-  if (!isField(control)) return control.click();
+  if (!control.enter) return control.click();
   control.focus();
   control.select();
 }
 
 /** Draw once the marker is not typing or pressing a button, which drawing would replace. */
 function drawWhenIdle() {
-  const typing = document.activeElement.enter && document.hasFocus();
+  const field = document.activeElement;
+  const typing = hasTyping(field) || (field.enter && document.hasFocus());
   if (typing || document.querySelector("button:active, label:active")) setTimeout(drawWhenIdle, 100);
   else if (marker) draw();
 }
@@ -211,14 +216,21 @@ function listen() {
     button.onclick = () => button.closest("dialog").close();
   }
   for (const dialog of document.querySelectorAll("dialog")) {
-    dialog.onclose = () => (marker ? byId("work").focus() : askWho());
+    // The event comes a little after the closing, when the marker may already be typing points.
+    dialog.onclose = () => {
+      if (!marker) askWho();
+      else if (!document.activeElement.enter) byId("work").focus({ preventScroll: true });
+    };
   }
   byId("who").onclick = askWho;
-  byId("sign-in").onsubmit = () => start(oneLine(byId("marker").value), JSON.parse(byId("part").value));
+  byId("sign-in").onsubmit = () => {
+    keepSetting("through", byId("through").checked);
+    start(oneLine(byId("marker").value), JSON.parse(byId("part").value));
+  };
   addEventListener("keydown", onKey);
   // Leaving a field keeps what was typed. Leaving the window, to look something up, does not yet.
   byId("panel").addEventListener("focusout", ({ target }) => {
-    if (!target.enter || target.value === target.defaultValue || !document.hasFocus()) return;
+    if (!hasTyping(target) || !document.hasFocus()) return;
     enterField(target);
     setTimeout(drawWhenIdle);
   });
@@ -228,7 +240,7 @@ function listen() {
     if (pressed && !document.querySelector("dialog[open]")) byId("work").focus({ preventScroll: true });
   });
   addEventListener("beforeunload", (event) => {
-    if (unsavedRows().length) event.preventDefault();
+    if (unsavedRows().length || hasTyping(document.activeElement)) event.preventDefault();
   });
 }
 

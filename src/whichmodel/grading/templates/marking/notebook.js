@@ -1,6 +1,6 @@
 // A notebook's cells. Their outputs are plain text and pictures, and nothing else.
 
-const LONG_CELL = 25; // lines, beyond which a released cell is folded
+const LONG_CELL = 600; // characters, beyond which a released cell is folded
 
 function picture([kind, id], alt) {
   return element("img", { src: `data:${kind};base64,${block(id)}`, alt });
@@ -17,8 +17,9 @@ function cellView({ kind, source, released, outputs }) {
     kind === "markdown"
       ? rendered("div", text, { class: "text" })
       : element("pre", { class: "code" }, text);
-  if (released && kind === "code" && text.split("\n").length > LONG_CELL) {
-    view = element("details", {}, element("summary", {}, "A cell as it was released"), view);
+  if (released && text.length > LONG_CELL) {
+    const opening = view.textContent.trim().split("\n")[0].slice(0, 80);
+    view = element("details", {}, element("summary", {}, `As released: ${opening}`), view);
   }
   return element("div", { class: released ? "cell released" : "cell" }, view, outputs.map(outputView));
 }

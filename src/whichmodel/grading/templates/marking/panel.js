@@ -128,7 +128,7 @@ function commentsView(item, { mark }, ui) {
     list: "suggestions",
     maxlength: 2000,
     autocomplete: "off",
-    placeholder: "A new comment, which the student will see",
+    placeholder: "The student will see it",
   });
   field.enter = () => {
     if (oneLine(field.value)) addComment(item, oneLine(field.value));
@@ -156,7 +156,8 @@ function panelView(item, ui) {
     return element("div", {}, status, othersView(item, state), offersView(item, ui), back);
   }
   const all = (key, label, met) => keyButton(key, label, () => ui.settle(() => giveAll(item, met)));
-  const full = all("f", item.asked.written ? "All met" : "Full marks", true);
+  const fullLabel = item.asked.written ? "All met" : "Full marks";
+  const full = item.asked !== WHOLE_WORK && all("f", fullLabel, true); // not for work unread
   return element(
     "div",
     {},

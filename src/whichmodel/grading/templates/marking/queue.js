@@ -1,23 +1,25 @@
 // Which answer is shown: the questions, this marker's part of the class, and what is left.
 
 const MOST_PARTS = 6;
+const HELD = "Held";
 const place = { groups: [], group: undefined, item: undefined, part: [1, 1] };
 
 const isLeft = (item) => !stateOf(item).done;
+const inPart = (item) => item.work.seat % place.part[1] === place.part[0] - 1;
 const placeKey = (item) => `${item.work.code} ${item.question}`;
 
 /** A group for each question that is marked by hand, and one for all that is held. */
-function choosePart([part, parts]) {
+function choosePart(part) {
+  place.part = part;
   const groups = PAGE.questions
     .filter((question) => question.written)
     .map((question) => ({
       title: question.report ? question.name : `${question.number}. ${question.name}`,
-      items: ITEMS.filter((item) => item.asked === question && item.work.seat % parts === part - 1),
+      items: ITEMS.filter((item) => item.asked === question && inPart(item)),
     }));
   const held = ITEMS.filter((item) => !item.asked.written || item.doubts.length);
   const rank = (item) => PAGE.questions.indexOf(item.asked);
-  groups.push({ title: "Held", items: held.sort((a, b) => rank(a) - rank(b)) });
-  place.part = [part, parts];
+  groups.push({ title: HELD, items: held.sort((a, b) => rank(a) - rank(b)) });
   place.groups = groups.filter((group) => group.items.length);
   keepSetting("part", place.part);
 
@@ -48,9 +50,13 @@ const beside = (list, one, step) => list.at((list.indexOf(one) + step) % list.le
 const stepItem = (step) => goTo(beside(place.group.items, place.item, step));
 const stepGroup = (step) => goToGroup(beside(place.groups, place.group, step));
 
-/** It never goes on to another question, which may be another marker's. */
+/** Whether a report is marked on all its questions before the next, so as to be read once. */
+const readsThrough = () => setting("through") ?? true;
+
+/** Otherwise it never goes on to another question, which may be another marker's. */
 function goToNextLeft() {
-  const { items } = place.group;
+  const through = place.item.asked.report && readsThrough() && place.group.title !== HELD;
+  const items = through ? ITEMS.filter((item) => item.asked.report && inPart(item)) : place.group.items;
   const here = items.indexOf(place.item);
   const next = [...items.slice(here + 1), ...items.slice(0, here + 1)].find(isLeft);
   if (next) goTo(next);

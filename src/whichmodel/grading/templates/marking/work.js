@@ -9,9 +9,10 @@ function doubtsView(item) {
   // A dispute is shown in the panel, with each marker's mark.
   const doubts = item.asked.name ? [item.cause].filter(Boolean) : item.doubts.map((d) => d.reason);
   if (!doubts.length) return null;
-  const remedy = (doubt) => element("p", {}, "To settle it: ", rendered("span", doubt.remedy), ".");
+  const lead = item.question ? "Or, in marks.csv: " : "To settle it: ";
+  const remedy = (doubt) => element("p", {}, lead, rendered("span", doubt.remedy), ".");
   const reasons = doubts.map((reason) => element("p", {}, `Held: ${reason}.`));
-  const remedies = item.question ? [] : item.doubts.map(remedy);
+  const remedies = item.asked.name ? [] : item.doubts.map(remedy);
   return withoutAnyone(element("div", { class: "warning" }, reasons, remedies));
 }
 
@@ -89,7 +90,8 @@ function automaticViews(item, content) {
 function workView(item) {
   const { asked, work } = item;
   const content = block(work.code);
-  const prompt = asked.prompt && rendered("div", asked.prompt, { class: "text prompt" });
+  // A report's prompt stands in its notebook.
+  const prompt = !asked.report && asked.prompt && rendered("div", asked.prompt, { class: "text prompt" });
   const [values, errors] = [referencesView(item, content), errorsView(item, content)];
   const automatic = automaticViews(item, content);
   let parts;
