@@ -52,5 +52,11 @@ parts:
           - file: book/instructors/teaching-notes-10-12
       - file: book/instructors/publishing
       - file: book/instructors/homework
+        sections:
+          - file: book/instructors/project
       - file: book/instructors/grading
+        sections:
+          - file: book/instructors/marking
+          - file: book/instructors/copied-work
+          - file: book/instructors/running
       - file: book/contributing
