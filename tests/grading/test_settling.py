@@ -142,6 +142,8 @@ def test_a_criterions_new_points_reach_every_markers_ticks(course):
     save(course, "marks-two.csv", both)
     assert course.run(work(), OTHER).scores == [1.5, 2.5]
     assert course.results[0].hand["why"].criteria == (PENALTY,)
+    save(course, "marks-two.csv", both, change | {"points": ""})
+    assert course.run(work(), OTHER).scores == [1.5, 2.5]
     save(course, "marks-two.csv", both, change | {"points": 0.25})
     assert course.run(work(), OTHER).scores == [None, None]
 
@@ -159,6 +161,10 @@ def test_a_students_own_row_overrides_the_row_for_all(course):
     assert not course.doubts
     course.mark("*,adjustment,1,", "student03,adjustment,-1,")
     assert course.run(work(), OTHER, third).scores == [5, 3, 3]
+    assert [line.split()[3::16] for line in course.standing.overridden] == [
+        ["aic", "student02."],
+        ["adjustment", "student03."],
+    ]
 
 
 def test_an_extension_excuses_lateness(course):

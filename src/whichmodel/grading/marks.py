@@ -170,7 +170,7 @@ def _entry(file: str, index: int, cells: dict[str, str], assignment: Assignment)
             "word for word, for the reason."
         )
     if not cells["points"]:
-        return entry
+        return None if kind == "rubric" else entry
     if cells["reason"].isdigit() and not entry.saved:
         raise ValueError(
             f"the reason is just {cells['reason']}. If that follows a decimal comma, "

@@ -39,7 +39,12 @@ def write_outputs(out: Path, standing: Standing, book: Gradebook | None, store: 
     if copies:
         said.append(f"Work that is alike, which changes no mark: {len(copies)} in copies.html.")
     names = "report.html, written.html, grades.csv, feedback.zip"
-    return [*said, *standing.upload, f"In {out}: {names}{', upload.csv' if book else ''}."]
+    return [
+        *said,
+        *standing.overridden,
+        *standing.upload,
+        f"In {out}: {names}{', upload.csv' if book else ''}.",
+    ]
 
 
 def _offer_rows(path: Path, standing: Standing) -> None:

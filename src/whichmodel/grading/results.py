@@ -76,6 +76,7 @@ class Result:
     totals: dict[str, HandMark] = field(default_factory=dict)
     ignored: set[str] = field(default_factory=set)
     accepted: set[str] = field(default_factory=set)  # the keys of doubts, or ALL
+    excepted: set[str] = field(default_factory=set)  # where its own row overrides the one for all
     raised: list[Doubt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the instructor alone
 

@@ -155,7 +155,7 @@ def _adjust(result: Result, rows: list[Entry], find: Finder) -> None:
     own = [entry for entry in rows if entry.student != ALL]
     replaced = any(_whom(entry, result, find) == ALL for entry in own)
     if replaced and len(own) < len(rows):
-        result.notes.append("this student's own adjustment takes the place of the one for all")
+        result.excepted.add("adjustment")
     by_reason = defaultdict(list)
     for entry in own if replaced else rows:
         by_reason[_whom(entry, result, find), entry.reason.casefold()].append(entry)
@@ -191,9 +191,7 @@ def _mark(
             return _hold(result, doubt)
     if said := standing(result.entries[name]) or [e for e in rows if e.student == ALL]:
         if result.entries[name] and len(own) < len(rows):
-            result.notes.append(
-                f"{name}: this student's own row takes the place of the one for all"
-            )
+            result.excepted.add(name)
         _by_hand(result, question, said, rubric)
     elif name in record.doubts:
         _hold(result, Doubt("review", record.doubts[name], BY_HAND, name, acceptable=True))

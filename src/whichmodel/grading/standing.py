@@ -11,7 +11,7 @@ from whichmodel.grading.gradebook import Gradebook, Person
 from whichmodel.grading.history import History
 from whichmodel.grading.marks import Entry
 from whichmodel.grading.records import Record
-from whichmodel.grading.results import Result, result_of
+from whichmodel.grading.results import ALL, Result, result_of
 from whichmodel.grading.settling import BY_HAND, Rubric, rubrics, settle, work_meant
 from whichmodel.grading.submissions import Submission
 from whichmodel.grading.upload import STEPS, describe, doubt_second_files, enter_marks
@@ -35,6 +35,7 @@ class Standing:
     rubrics: dict[str, Rubric]
     strays: list[Entry]
     upload: list[str]  # what was entered, and how to upload it
+    overridden: list[str]  # the rows for all that do not reach everybody
 
     @property
     def results(self) -> list[Result]:
@@ -116,4 +117,18 @@ def stand(
     if book:
         count = enter_marks(book, results, assignment.max_score, history.entered)
         upload = [describe(book, count, assignment.max_score), STEPS[book.platform]]
-    return Standing(assignment, results, find, rubrics(assignment, entries), strays, upload)
+    weights, overridden = rubrics(assignment, entries), _overridden(entries, results)
+    return Standing(assignment, results, find, weights, strays, upload, overridden)
+
+
+def _overridden(entries: list[Entry], results: list[Result]) -> list[str]:
+    lines = []
+    for entry in entries:
+        if entry.student == ALL and entry.kind in ("mark", "adjustment"):
+            name = entry.question or entry.kind
+            if own := [result.handle for result in results if name in result.excepted]:
+                lines.append(
+                    f"The * for {name} in {entry.where} does not apply to those with a row of "
+                    f"their own: {', '.join(own)}."
+                )
+    return lines

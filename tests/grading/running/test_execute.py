@@ -132,6 +132,7 @@ def test_a_missing_package_costs_only_the_answers_that_use_it(run):
         "try:\n    import absent\nexcept ImportError:\n    from math import *\nc = floor(pi)",
     )
     assert values(done) == {"a": pytest.approx(2.71828, abs=1e-5), "c": 3}
+    assert "not installed" in done.answers["b"]["problem"]
     assert errors(done) == {0: "ModuleNotFoundError: No module named 'absent'"}
 
 

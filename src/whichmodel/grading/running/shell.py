@@ -133,6 +133,8 @@ class Session:
         return outputs
 
     def collect(self, request: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(self._variables.get(request["name"]), Mock):
+            return {"problem": "This answer comes from a package that is not installed here."}
         return collect(self._variables, request)
 
 
