@@ -106,6 +106,7 @@ def test_late_work_gets_rows_and_absent_work_is_listed(grade, out, trees, notebo
 def test_work_is_run_again_once_its_package_is_installed(grade, trees, folder, out, monkeypatch):
     (out.parent / "not_installed.py").touch()
     monkeypatch.syspath_prepend(out.parent)
+    assert "not installed here: not_installed (1)" in (out / "report.html").read_text("utf-8")
     assert "1 run now" in grade(trees, folder, out)
 
 

@@ -17,6 +17,8 @@ pytestmark = pytest.mark.needs_program("bwrap")
 PROSE = "Courses taught by men score a little higher, which is only an association."
 NO_SQUARE = 'salary_fit = wm.fit("log(Salary) ~ Hits + Years", hitters)'  # which earns 1 of 2
 SAVE = 'import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.savefig("figures/q1.png")'
+UNSEEN = "print(open('notes.txt').read())"
+DRAFT = 'salary_fit = wm.fit("log(Salary) ~ Hits + Runs", hitters)'
 DRIVE = """from google.colab import drive
 drive.mount("/content/drive")
 import os
@@ -94,10 +96,52 @@ CASES = {
     "prose_in_code": (lambda n: n.below("salary_aic", "So the AIC is about 470, I think."), 17),
     "stub_below": (lambda n: n.add("salary_aic = ..."), 17),
     "timed": (lambda n: n.above("salary_fit", "%%time"), 17),
+    "savefig_in_try": (
+        lambda n: n.answer(
+            "salary_aic",
+            f"try:\n    {SAVE.replace(chr(10), '; ')}\n    salary_aic = wm.aic(salary_fit)\n"
+            "except OSError:\n    pass",
+        ),
+        17,
+    ),
+    "own_module_written": (
+        lambda n: n.add("%%writefile mine.py\ntwo = 2", "student_id").answer(
+            "salary_aic", "import mine\nsalary_aic = salary_fit.aic + mine.two"
+        ),
+        17,
+    ),
+    "with_seaborn": (
+        lambda n: n.answer(
+            "stricter", "import seaborn\nwith seaborn.axes_style():\n stricter = 'b'"
+        ),
+        17,
+    ),
+    "nearest_value": (
+        lambda n: (
+            n.answer("salary_fit", "salary_fit = wm.fit(f, hitters)")
+            .add("f = 'log(Salary) ~ Hits + Years + I(Years^2)'", "salary_fit")
+            .add("f = 'score ~ age'")
+        ),
+        17,
+    ),
+    "leftovers": (
+        lambda n: n.add("salary_aic = ...  # above").add('student_id = ""').add("%reset -f"),
+        17,
+    ),
     "in_zip": (zipped, 17),
     "txt": (lambda n: n, 17),
     # Written answers that missed their variable still await a mark.
     "comment": (lambda n: written(n, f"# {PROSE}"), 17),
+    "tilde": (lambda n: written(n, f"# Men get ~0.2 more. {PROSE}"), 17),
+    "essay_above": (lambda n: n.blank("gender_reading").add(f"# {PROSE * 4}", "stricter"), 17),
+    "pointer": (
+        lambda n: written(n, "gender_reading = 'See below.'").add(PROSE, kind="markdown"),
+        17,
+    ),
+    "second_draft": (
+        lambda n: written(n, f"gender_reading = 'TODO'\n{UNSEEN}\ngender_reading = {PROSE!r}"),
+        17,
+    ),
     "bare_string": (lambda n: written(n, f'"""{PROSE}"""'), 17),
     "bad_quotes": (lambda n: written(n, f'gender_reading = """{PROSE}""""'), 17),
     "markdown": (lambda n: n.blank("gender_reading").add(PROSE, "gender_reading", "markdown"), 17),
@@ -106,7 +150,7 @@ CASES = {
     "slip": (lambda n: n.answer("salary_aic", NO_VARIANCE), 16),
     "slip_on_drive": (lambda n: n.above("student_id", DRIVE).answer("salary_aic", NO_VARIANCE), 16),
     "slip_was_checked": (
-        lambda n: n.answer("stricter", f"{SAVE}\nstricter = 'a'").checked("stricter", "a"),
+        lambda n: n.answer("stricter", f"{UNSEEN}\nstricter = 'a'").checked("stricter", "a"),
         16,
     ),
     "never_ran": (
@@ -118,6 +162,28 @@ CASES = {
             "salary_aic", "NameError", LACKING
         ),
         15,
+    ),
+    "saw_no_message": (
+        lambda n: n.answer("salary_aic", "salary_aic = mine").saw(
+            "salary_aic", "NameError", "ignored"
+        ),
+        15,
+    ),
+    "gave_up": (
+        lambda n: n.blank("salary_aic").add(
+            "## Part 2\nI could not do it.", "salary_aic", "markdown"
+        ),
+        15,
+    ),
+    "remark": (
+        lambda n: n.answer("salary_aic", NO_VARIANCE).add(
+            "So `salary_aic = 470`, which is large.", "salary_aic", "markdown"
+        ),
+        16,
+    ),
+    "star_import": (
+        lambda n: n.above("student_id", "from seaborn import *").answer("salary_aic", NO_VARIANCE),
+        16,
     ),
     "saw_it_above": (
         lambda n: n.above("salary_aic", "mine").saw("salary_aic", "NameError", LACKING),
@@ -145,7 +211,11 @@ CASES = {
     ),
     "blank": (lambda n: n.blank("salary_aic", "adjusted_r2", "stricter").cleared(), 12),
     "blank_written": (
-        lambda n: n.blank("gender_reading").add("A note on my fit.", "salary_fit", "markdown"),
+        lambda n: (
+            n.blank("gender_reading")
+            .add("A note on my fit.", "salary_fit", "markdown")
+            .add("path = '/content/my hw1.ipynb'")
+        ),
         17,
     ),
     "id_only": (lambda n: n.blank(), 0),
@@ -155,7 +225,10 @@ CASES = {
     # Held, with the cause.
     "deleted_cell": (lambda n: n.answer("salary_aic", "salary_aic = mine"), LACKING),
     "no_outputs": (lambda n: n.answer("salary_aic", "salary_aic = mine").cleared(), "no outputs"),
-    "slip_below_failure": (lambda n: n.answer("stricter", f"{SAVE}\nstricter = 'a'"), "q1.png"),
+    "slip_below_failure": (
+        lambda n: n.answer("stricter", f"{UNSEEN}\nstricter = 'a'"),
+        "notes.txt",
+    ),
     "other_error": (
         lambda n: n.answer("salary_aic", "salary_aic = mine").saw("salary_aic", "TypeError"),
         "did not see",
@@ -174,10 +247,30 @@ CASES = {
         lambda n: n.answer("adjusted_r2", "def adjusted_r2(y, fitted, p):\n    return mine(y)"),
         LACKING,
     ),
+    "draft_kept": (
+        lambda n: n.add(DRAFT, "student_id").above("salary_fit", UNSEEN),
+        "salary_fit: .*hits_percent: .*salary_aic: .*notes.txt",
+    ),
+    "draft_and_markdown": (
+        lambda n: n.add(DRAFT, "student_id").turn("salary_fit", "markdown"),
+        "hits_percent: it is wrong after Markdown cell",
+    ),
+    "helper_in_markdown": (
+        lambda n: (
+            n.add("k = 4", "student_id")
+            .add("k = 5", "salary_fit", "markdown")
+            .answer("salary_aic", "salary_aic = -2 * salary_fit.llf + 2 * k")
+        ),
+        "fails to set k",
+    ),
+    "scratch_never_run": (
+        lambda n: n.add("hitters = hitters[:99]", "student_id", execution_count=None),
+        "as the student ran them",
+    ),
     "in_markdown": (lambda n: n.turn("salary_aic", "markdown"), "Markdown cell"),
     "in_raw": (lambda n: n.turn("adjusted_r2", "raw"), "earns 2 of 2"),
     "in_words": (lambda n: n.blank("stricter").add("b", "stricter", "markdown"), "is not code"),
-    "swapped": (swapped, "in the order in which the student ran"),
+    "swapped": (swapped, "as the student ran them"),
     "stale_check": (stale, "the saved check shows the right answer"),
     "no_id": (lambda n: n.add("student_id = ''"), "sets no student_id"),
     "truncated": (lambda n: str(n)[:900], "damaged"),
@@ -335,7 +428,10 @@ def test_notes_have_the_students_own_errors_and_lateness_is_kept(graded):
 
 
 def test_stray_prose_reaches_the_marker(graded):
-    for case in ("comment", "bare_string", "bad_quotes", "markdown", "misspelt"):
+    for case in (
+        *("comment", "bare_string", "bad_quotes", "markdown", "misspelt", "tilde"),
+        *("essay_above", "pointer", "second_draft"),
+    ):
         assert PROSE in (graded["out"] / graded["rows"][case]["feedback"]).read_text("utf-8")
 
 

@@ -107,8 +107,8 @@ def test_without_a_gradebook_both_holders_of_one_id_are_held_unless_it_is_their_
 
 
 def test_work_from_an_unknown_account_is_not_said_to_have_a_classmates_id(course):
-    course.run(("hw_1_2_final.ipynb", "student01", 2), book=CANVAS)
-    assert course.doubts["hw_1_2_final.ipynb"] == "nobody in the gradebook has Canvas's id 1"
+    course.run(("final_1_2_hw.ipynb", "student01", 2), book=CANVAS)
+    assert course.doubts["final_1_2_hw.ipynb"] == "nobody in the gradebook has Canvas's id 1"
 
 
 def test_accepting_one_doubt_does_not_accept_the_next(course):
@@ -146,6 +146,47 @@ def test_ignoring_a_file_does_not_ignore_the_one_that_replaces_it(course):
     course.run(("a_101_1_hw.ipynb", "student01", 2), book=CANVAS)
     assert course.run(("a_101_2_hw.ipynb", "student01", 1), book=CANVAS).cells[0] == "1"
     assert set(course.doubts) == {"student02", "student03"}
+
+
+@pytest.mark.parametrize("row", ["student03,ignore", "student03,total,0,"])
+def test_work_that_comes_after_its_absence_was_settled_counts(course, row):
+    course.run(*TWO, book=CANVAS).mark(row)
+    book = CANVAS.replace("A; B|||", f"A||{course.run(*TWO, book=CANVAS).cells[2]}|")
+    late = ("c_LATE_103_1_hw.ipynb", "student03", 2)
+    if "total" in row:
+        assert "before this file came" in course.run(*TWO, late, book=book).doubts["student03"]
+        course.write("marks.csv", "student,question,points,reason")
+    assert course.run(*TWO, late, book=book).cells[2] == "2"
+
+
+def test_ignoring_a_file_lapses_when_it_changes(course):
+    file = "Stüdent 01_101_assignsubmission_file/hw.ipynb"
+    course.mark(f"{file},ignore")
+    assert course.run((file, "student01", 1), book=MOODLE).cells[0] == ""
+    assert course.run((file, "student01", 2), book=MOODLE).cells[0] == "2"
+
+
+@pytest.mark.parametrize("listed_first", [True, False])
+@pytest.mark.parametrize("who", ["*", "student01"])
+def test_an_accept_covers_no_doubt_that_comes_later(course, listed_first, who):
+    book = CANVAS.replace("4.50||", "4.50|7|")
+    if listed_first:
+        course.run(*TWO, book=book)
+    course.mark(f"{who},accept")
+    assert course.run(*TWO, book=book).run(*TWO, book=book).cells[0] == "2"
+    copied = ("c_103_1_hw.ipynb", "student02", 2)
+    assert course.run(*TWO, copied, book=book.replace("|7|", "|9|")).cells == ["9", "0.5", ""]
+
+
+def test_a_penalty_stays_with_its_student_when_files_change_names(course):
+    course.mark("student01,adjustment,-1,Late")
+    for first, second in (("hw.ipynb", "hw(1).ipynb"), ("hw(1).ipynb", "hw.ipynb")):
+        work = (first, "student01", 2), (second, "student02", 2)
+        assert course.run(*work, book=CANVAS).cells == ["1", "2", ""]
+
+
+def test_canvass_test_student_is_not_missed(course):
+    assert not course.run(*TWO, book=CANVAS.replace("03, Student", "Student, Test")).doubts
 
 
 def test_a_mark_of_ours_is_replaced_and_somebody_elses_is_not(course):

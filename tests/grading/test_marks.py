@@ -57,6 +57,7 @@ def test_a_row_for_nobody_is_listed_until_it_is_gone(course, row):
         ("007,why,1,5", "decimal comma"),
         ("007,adjustment,-1,5", "decimal comma"),
         ("007,adjustment,-10%,", "from -10 to 10"),
+        ("007,adjustment,,-1", "-1 stands under reason"),
         ("007,accept,no,", "leave the points empty"),
         ("*,total,10,", "one student at a time"),
         ("*,why rubric,1,Names a price", "word for word"),
@@ -69,6 +70,13 @@ def test_a_row_for_nobody_is_listed_until_it_is_gone(course, row):
 def test_a_row_that_cannot_be_right_is_refused(course, rows, message):
     course.mark(rows)
     with pytest.raises(ValueError, match=message):
+        course.run(*WORK)
+
+
+@pytest.mark.parametrize("name", ["marks (1).csv", "Copy of marks.csv", "marks-ta.csv.txt"])
+def test_marks_under_a_name_that_is_not_read_stop_the_run(course, name):
+    course.mark("007,adjustment,-1,", file=name)
+    with pytest.raises(ValueError, match="is not read"):
         course.run(*WORK)
 
 

@@ -5,11 +5,13 @@ import io
 import json
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from whichmodel.grading.grades import grade_rows
 from whichmodel.grading.marks import COLUMNS, PAGE_COLUMNS
+from whichmodel.grading.notices import notices
 
 FALLS, PENALTY = "Says that R² never falls when a term is added", "Names a penalty"
 OTHER = ("b_2_8_hw.ipynb", "student02", 1, "Other prose")
@@ -43,6 +45,8 @@ def test_a_changed_answer_awaits_marking_with_the_old_one_beside_it(course):
         assert "has changed since marks.csv, row 2 gave it 2" in course.doubts["student01"]
     course.mark("student01,why,2,Still good")
     assert course.run(work("Second", file=9)).results[0].hand["why"].reason == "Still good"
+    course.write("marks.csv", "student,question,points,reason\nstudent01,why,2,Still good\n")
+    assert course.run(work("Second", file=9)).scores == [3]
 
 
 def test_the_old_row_can_be_edited_too(course):
@@ -142,16 +146,34 @@ def test_a_criterions_new_points_reach_every_markers_ticks(course):
     save(course, "marks-two.csv", both)
     assert course.run(work(), OTHER).scores == [1.5, 2.5]
     assert course.results[0].hand["why"].criteria == (PENALTY,)
+    assert "worth 0.5, and not 1" in notices(course.standing)[0]
+    assert "earns only 1.5 of 2" in notices(course.standing)[1]
     save(course, "marks-two.csv", both, change | {"points": ""})
     assert course.run(work(), OTHER).scores == [1.5, 2.5]
     save(course, "marks-two.csv", both, change | {"points": 0.25})
     assert course.run(work(), OTHER).scores == [None, None]
 
 
+def test_points_edited_in_a_markers_file_count_as_typed(course):
+    change = {"student": "*", "question": "why rubric", "reason": PENALTY, "points": 0.25}
+    with_extra = {"points": 1.5, "criteria": {PENALTY: 1, "": 0.5}}
+    save(course.run(work()), "marks-one.csv", with_extra, change)
+    assert course.run(work()).scores == [1.75]
+    save(course, "marks-one (1).csv", with_extra | {"points": 2})
+    assert course.run(work()).scores == [3]
+
+
 def test_adjustments_add_up_and_a_score_stays_above_0(course):
     course.mark("student01,adjustment,−1.5,Late", "student01,Adjustment,2,Bonus")
     course.mark("student01,adjustment,-1.5,Late", "student02,adjustment,-4,", file="marks-copy.csv")
     assert course.run(work(""), OTHER).run(work("", file=9), OTHER).scores == [1.5, 0]
+
+
+@pytest.mark.parametrize("other", ["-1,One day late", "-2,Late"])
+def test_what_may_be_one_adjustment_in_two_files_is_held(course, other):
+    course.mark("student01,adjustment,-1,Late")
+    course.mark(f"student01,adjustment,{other}", file="marks-backup.csv")
+    assert "one adjustment or two" in course.run(work("")).doubts["student01"]
 
 
 def test_a_students_own_row_overrides_the_row_for_all(course):
@@ -161,10 +183,10 @@ def test_a_students_own_row_overrides_the_row_for_all(course):
     assert not course.doubts
     course.mark("*,adjustment,1,", "student03,adjustment,-1,")
     assert course.run(work(), OTHER, third).scores == [5, 3, 3]
-    assert [line.split()[3::16] for line in course.standing.overridden] == [
-        ["aic", "student02."],
-        ["adjustment", "student03."],
-    ]
+    for_aic, for_adjustment = notices(course.standing)
+    assert "their own: student02." in for_aic and "their own: student03." in for_adjustment
+    course.mark("**,aic,1.5,Void")
+    assert course.run(work(), OTHER, third).scores == [4.5, 4.5, 2.5]
 
 
 def test_an_extension_excuses_lateness(course):
@@ -172,6 +194,7 @@ def test_an_extension_excuses_lateness(course):
     course.mark("student01,extension,,Agreed on Monday")
     results = course.run(*late).results
     assert [(r.late, r.extension) for r in results] == [(False, "Agreed on Monday"), (True, None)]
+    assert notices(course.standing) == ["Late, with no adjustment or extension: student02."]
 
 
 def test_a_question_named_like_one_of_our_words_keeps_its_name(new_course, trees):

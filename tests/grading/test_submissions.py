@@ -34,6 +34,7 @@ def zipped(folder, files):
         (". 01_7_assignsubmission_file/.hw1.ipynb", ("Moodle", "7", ". 01", False)),
         ("Default group_assignsubmission_file/a.ipynb", ("Moodle", "", "Default group", False)),
         (".late/hw1.ipynb", ("", "", "", False)),
+        ("hw_1_2026001_final.ipynb", ("", "", "", False)),
         ("student_01.ipynb", ("", "", "", False)),
         ("hw1_2027_01_04.ipynb", ("", "", "", False)),
         ("hw1_4_1_2027_final.ipynb", ("", "", "", False)),

@@ -219,6 +219,4 @@ class Finder:
 
 def identity(result: Result) -> tuple[str, ...]:
     """Equal for two files that are from the same people, as far as is known."""
-    submission = result.submission
-    by_itself = submission.work if submission.platform else result.record.student or submission.file
-    return tuple(sorted(person.owner for person in result.authors)) or ("", by_itself)
+    return tuple(sorted(person.owner for person in result.authors)) or ("", result.work)

@@ -1,6 +1,5 @@
 """``whichmodel grade``: a whole class, from what was handed in to what is uploaded."""
 
-import re
 from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -9,6 +8,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from itertools import groupby, islice
 from pathlib import Path
+from textwrap import wrap
 
 from joblib import cpu_count
 from tqdm import tqdm
@@ -29,7 +29,6 @@ from whichmodel.grading.standing import Standing, identified, stand
 from whichmodel.grading.submissions import Submission, open_submissions
 
 NOTEBOOK_TIME = 600  # seconds, at the least
-MAX_LISTED = 40  # changes shown in the terminal
 
 
 @dataclass(frozen=True)
@@ -72,9 +71,7 @@ def grade_class(folder: Path, handed_in: Path, out: Path, options: Options) -> l
     if others := [path.name for path in marks_files(out)[1:]]:
         lines.append(f"Read beside marks.csv: {', '.join(others)}.")
     if changed:
-        lines += ["Changed:", *(f"  {line}" for line in changed[:MAX_LISTED])]
-        if len(changed) > MAX_LISTED:
-            lines.append(f"  and {len(changed) - MAX_LISTED} more")
+        lines += ["Changed:", *(f"  {line}" for line in changed)]
     elif options.only:
         lines.append("No mark changed.")
     lines += _doubts(standing) + said
@@ -91,7 +88,11 @@ def _doubts(standing: Standing) -> list[str]:
         return ["Nothing is in doubt."]
     lines = ["In doubt, and not entered until settled:"]
     for remedy, same in groupby(doubts, key=lambda line: line.remedy):
-        lines += [f"  {', '.join(line.names)}: {line.reason}." for line in same]
+        for line in same:
+            names = ", ".join(line.names)
+            lines.append(f"  {line.how_many if line.is_long else names}: {line.reason}.")
+            if line.is_long:
+                lines += [f"      {part}" for part in wrap(names, 90, break_on_hyphens=False)]
         lines.append(f"    To settle: {remedy}.")
     return lines
 
@@ -166,8 +167,8 @@ def _same(record: Record, submission: Submission) -> bool:
 
 def _fresh(record: Record, setup: str) -> bool:
     """Whether the set-up is as it was, and no package that was lacking has since been installed."""
-    lacked = re.findall(r"No module named '(\w+)'", " ".join(e.error for e in record.errors))
-    return record.setup == setup and not any(map(find_spec, lacked))
+    found = (name for name in record.lacked - {"google"} if find_spec(name))
+    return record.setup == setup and not any(found)
 
 
 def _mark(

@@ -14,6 +14,8 @@ _LACKED = re.compile(
     rf"NameError|FileNotFoundError|ModuleNotFoundError|MemoryError|{STOPPED}|{DIED}"
 )
 _NEAR_TIE = "it is wrong, but a near tie on this student's rows"
+_GIVING_UP = re.compile(r"(?i)\b(could|did|do|can) ?(not|n.t)\b|\bskip|\bout of time|\bto ?do\b")
+_SET_IN_TEXT = re.compile(r"(?m)^`*([A-Za-z_]\w*)(?:\[.*?\])? *=[^=]")
 _ASSIGNMENT = re.compile(r"[\w, ()]+ = ")
 
 
@@ -28,7 +30,15 @@ def saw(cell: Cell, error: str) -> bool:
             return "SyntaxError", set()
         return kind, set(re.findall(r"""['"`]([\w./\\ -]+)['"`]""", message[:400]))
 
-    return any(gist(saved) == gist(error) for saved in cell.saved("error"))
+    kind, names = gist(error)
+    # Colab has been known to save no message.
+    return any(gist(saved) in ((kind, names), (kind, set())) for saved in cell.saved("error"))
+
+
+def _may_answer(text: str) -> bool:
+    """Whether a text under a question is more than a heading, or a few words of giving up."""
+    body = re.sub("(?m)^#+ [^=]*$", "", text).strip()
+    return bool(body) and not (_GIVING_UP.search(body) and re.fullmatch(r"\D{,80}", body))
 
 
 def name_cell(cells: list[Cell], index: int) -> str:
@@ -45,7 +55,8 @@ class Evidence:
         self._layout, self._cells, self._run = layout, cells, run
         self._sections = layout.sections(cells)
         self._unseen: list[Place] = []  # failures that are not the student's own
-        self._spoilt: dict[str, Place] = {}  # names, and the unseen failure that each rests on
+        self._spoilt: dict[str, str] = {}  # names, and the accident that each rests on
+        self._was_run, self._modules = was_run(cells), run.modules
         self._trace()
 
     def doubts(self, marks: Mapping[str, Mark], expected: Mapping[str, str]) -> dict[str, str]:
@@ -72,8 +83,8 @@ class Evidence:
             return ""
         for index in self._sections[name]:
             cell = self._cells[index]
-            relevant = not cell.code and (mark.diagnosis == "blank" or assigns(cell, name))
-            if relevant and self._layout.added(cell):
+            text = "" if cell.code else self._layout.added(cell)
+            if text and (assigns(cell, name) or (mark.diagnosis == "blank" and _may_answer(text))):
                 return f"{name_cell(self._cells, index)}, which is not code, may hold the answer"
         return ""
 
@@ -82,9 +93,9 @@ class Evidence:
         ours, right = (textwrap.shorten(text, 200) for text in (mark.answer, right))
         if read_as == ours != right:  # the student saw this very answer
             return _NEAR_TIE if mark.near_tie else ""
-        if (place := self._cause(name, mark)) is not None:
+        if cause := self._cause(name, mark):
             state = "missing" if mark.diagnosis == "blank" else "wrong"
-            return f"it is {state} after {self._failure(place)}"
+            return f"it is {state} after {cause}"
         if read_as == right != ours:
             return f"the saved check shows the right answer, but here it is {ours or 'missing'}"
         lacked = _LACKED.search(mark.message) if mark.diagnosis == "unreadable" else None
@@ -94,12 +105,12 @@ class Evidence:
 
     def _failure(self, place: Place) -> str:
         failure, where = self._run.failures[place], name_cell(self._cells, place.cell)
-        why = "that the student did not see" if was_run(self._cells) else "(no outputs were saved)"
+        why = "that the student did not see" if self._was_run else "(no outputs were saved)"
         retried = "; it ran when tried again at the end" if failure.mended else ""
         return f"a failure in {where} {why}: {failure.error}{retried}"
 
-    def _cause(self, name: str, mark: Mark) -> Place | None:
-        """The unseen failure that an answer rests on, or that stands above it in its cell."""
+    def _cause(self, name: str, mark: Mark) -> str:
+        """The accident that an answer rests on, or an unseen failure above it in its cell."""
         run = self._run
         names = {name}.union(*(run.needs(place) for place in run.setters.get(name, [])[-1:]))
         is_function = any(run.at(p).code.startswith("def ") for p in run.setters.get(name, []))
@@ -111,36 +122,46 @@ class Evidence:
             if run.at(place).changes_any or (
                 mark.diagnosis != "blank" and any(name in statement.changes for statement in below)
             ):
-                return place
-        return None
+                return self._failure(place)
+        return ""
 
     def _trace(self) -> None:
-        """Follow each failure down the notebook, through the names that it left unset or stale."""
-        run = self._run
-        modules = {n for cell in run.statements for s in cell if s.imports for n in s.binds}
+        """Follow each accident down the notebook, through the names that it left unset or stale."""
         own: set[str] = set()  # names that the student lacked too
-        for place in run.places():
-            statement, cell = run.at(place), self._cells[place.cell]
-            changes = set(statement.changes)
-            if not statement.imports and "seed" not in statement.code:
-                changes -= modules
-            failure, needs = run.failures.get(place), run.needs(place)
+        for index, cell in enumerate(self._cells):
             if not cell.code:
-                continue
-            if self._layout.is_stub(cell):
-                own |= changes - set(run.setters)
-                continue
-            cause = next((self._spoilt[n] for n in sorted(needs) if n in self._spoilt), None)
-            # Jupyter stops at an error, so the student has not seen what follows from their own.
-            unreached = was_run(self._cells) and (cell.count is None or bool(cell.saved("error")))
-            if failure and (failure.seen or (cause is None and unreached and needs & own)):
+                for name in _SET_IN_TEXT.findall(self._layout.added(cell)):
+                    where = name_cell(self._cells, index)
+                    self._spoilt[name] = f"{where}, which is not code, fails to set {name}"
+            elif self._layout.is_stub(cell):
+                bound = {name for s in self._run.statements[index] for name in s.binds}
+                own |= bound - set(self._run.setters)
+            else:
+                self._trace_cell(index, own)
+
+    def _trace_cell(self, index: int, own: set[str]) -> None:
+        run, cell, above = self._run, self._cells[index], ""
+        # Jupyter stops at an error, so the student has not seen what follows from their own.
+        unreached = self._was_run and (cell.count is None or bool(cell.saved("error")))
+        for position, statement in enumerate(run.statements[index]):
+            place, changes = Place(index, position), set(statement.changes)
+            if not statement.imports and "seed" not in statement.code:
+                changes -= self._modules
+            failure, needs = run.failures.get(place), run.needs(place)
+            cause = next((self._spoilt[n] for n in sorted(needs) if n in self._spoilt), "")
+            if failure and (failure.seen or (not cause and unreached and needs & own)):
                 own |= changes
-            elif failure or cause is not None:
-                self._unseen += [place] if failure else []
-                self._spoilt.update(dict.fromkeys(changes, place if cause is None else cause))
+            elif failure or cause:
+                if failure:
+                    self._unseen.append(place)
+                    above = above or self._failure(place)
+                self._spoilt.update(dict.fromkeys(changes, cause or self._failure(place)))
             elif _ASSIGNMENT.match(statement.code):
                 for name in statement.binds:
                     self._spoilt.pop(name, None)
+            for name in changes & run.setters.keys():
+                if above and place not in run.setters[name]:  # it was not allowed to replace this
+                    self._spoilt[name] = above
 
     def _saved_check(self, name: str) -> tuple[str, str | None]:
         """What ``check(name)`` last said, and the answer that it read, unless that has changed."""

@@ -123,7 +123,7 @@ def _canvas_column(header: Row, assignment: Assignment) -> int:
 
 
 def _is_maximum(row: Row) -> bool:
-    return "points possible" in (cell.strip().casefold() for cell in row)
+    return "points possible" in (" ".join(cell.casefold().split()) for cell in row)
 
 
 def _canvas(header: Row, rows: dict[int, Row], column: int) -> Gradebook:
@@ -164,8 +164,12 @@ def _moodle(
     column = place("grade", top - 1) if column is None else column
     if "scale" in names or column < 0:
         raise ValueError("it has no maximum grade. The assignment must be marked in points.")
-    if any(row[column].strip() and number(row[column]) is None for row in rows.values()):
-        raise ValueError(f"{header[column]!r} holds no grades: name their column with --column.")
+    for index, row in rows.items():
+        if row[column].strip() and number(row[column]) is None:
+            raise ValueError(
+                f"row {index} has {row[column]!r} under {header[column]!r}, which is no grade. "
+                "Mend that, or name the grades' column with --column."
+            )
     english = "identifier" in names and "grade" in names
     group = place("group", -1) if english else _group_column(list(rows.values()), column, folders)
     first, status = place("identifier", 0), place("status", (group if group > 0 else column) - 1)

@@ -54,18 +54,25 @@ def changes(store: Store, results: list[Result]) -> list[str]:
     """How the marks differ from those last reported, which these then replace."""
     path = store.folder / "reported.json"
     before = store.read(path) or {"files": {}}
-    files, digests, lines = {}, {}, []
+    files, digests, lines, first_marks = {}, {}, [], 0
     for result in results:
         who = result.handle
         new = {column(name): figure(points) for name, points in result.points.items()}
         new |= {"score": figure(result.score)}
         files[who], digests[who] = new, result.record.digest
+        so_far = " so far" if result.status == "awaiting_written_marks" else ""
         if old := before["files"].get(who):
             changed = [name for name in new if old.get(name) != new[name]]
-            steps = [f"{name} {old.get(name) or '-'} -> {new[name] or '-'}" for name in changed]
-            lines += [f"{who}: {', '.join(steps)}"] if steps else []
+            steps = [f"{name} {old.get(name) or '-'} -> {new[name] or 'held'}" for name in changed]
+            by_hand = {column(name) for name in result.hand if not old.get(column(name))}
+            if by_hand and by_hand == set(changed) - {"score"} and old["score"]:
+                first_marks += 1
+            elif steps:
+                lines.append(f"{who}: {', '.join(steps)}{so_far if 'score' in changed else ''}")
         elif before["files"]:
-            lines.append(f"{who}: new, score {new['score'] or '-'}")
+            lines.append(f"{who}: new, score {new['score'] or 'held'}{so_far}")
+    if first_marks:
+        lines.append(f"students whose awaited answers now have marks: {first_marks}")
     lines += [f"{who}: no longer among the work" for who in before["files"] if who not in files]
     write_json(path, {"files": files, "digests": digests})
     return lines

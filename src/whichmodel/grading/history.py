@@ -7,12 +7,14 @@ the run before had shown under that name, and it stays tied.
 import io
 import json
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
+from itertools import count, takewhile
 from pathlib import Path
 
 from whichmodel.grading.marks import MAIN, Entry
 from whichmodel.grading.records import Record, Store, read_json, write_json
-from whichmodel.grading.results import ALL, Result
+from whichmodel.grading.results import ALL, Result, work_of
 from whichmodel.grading.submissions import identify
 from whichmodel.grading.tables import loose_id, number
 
@@ -50,11 +52,14 @@ class History:
         self._first: dict[str, dict[str, str]] = content["first"]  # stamps, by work
         self._texts: dict[str, str] = content["texts"]
         self._ties = {row: Tie(**tie) for row, tie in content["ties"].items()}
-        self.entered: dict[str, list[float]] = content["entered"]  # every score uploaded, by work
+        self.entered: dict[str, list[float]] = content[
+            "entered"
+        ]  # scores, by gradebook row or work
         if not path.exists():
             self._recover(store)
         self._by_handle = {loose_id(shown.handle): shown for shown in self._last}
-        self._by_file = {shown.file: shown for shown in self._last}
+        self._by_file = {(shown.work, shown.file): shown for shown in self._last}
+        self._unlisted: list[tuple[Tie, list[Result]]] = []  # accepted before any list was shown
         self._by_work = {shown.work: shown for shown in self._last}
 
     def _recover(self, store: Store) -> None:
@@ -63,7 +68,7 @@ class History:
         for record in store.records() if digests else []:
             names = (record.file, record.student)
             for handle in [name for name in names if digests.get(name) == record.digest][:1]:
-                work = identify(record.file, io.BytesIO, 0).work
+                work = work_of(identify(record.file, io.BytesIO, 0), record)
                 self._last.append(self._note(record, work, handle))
                 if (score := number(reported["files"][handle]["score"])) is not None:
                     self.entered[work] = [score]
@@ -74,38 +79,57 @@ class History:
         self._texts |= {_answer(stamps[name]): m.answer for name, m in record.marks.items()}
         return Shown(record.file, work, handle, stamps)
 
-    def work_of(self, entry: Entry) -> str:
+    def meant_by(self, entry: Entry) -> str:
         """The work that a row was first taken to mean, or that last bore its name."""
         known = self._ties.get(entry.id) or self._by_handle.get(loose_id(entry.student))
         return known.work if known else ""
 
-    def tied(self, entry: Entry, results: list[Result]) -> Entry:
-        """The row, with the answers that it is about and what its writer knew to be listed."""
-        if entry.id not in self._ties:
-            stamps, overrules = [], []
-            for result in results:
-                work = result.submission.work
-                last = self._by_file.get(result.submission.file) or self._by_work.get(work)
-                last = last or self._by_handle.get(loose_id(entry.student))
-                # Another marker's spreadsheet may have been begun at any time.
-                seen = last and (last.stamps if entry.file == MAIN else self._first[last.work])
-                stamps.append(seen.get(entry.question, seen[""]) if seen else "")
-                stamps[-1] = stamps[-1] or result.record.stamp(entry.question)
-                if entry.file == MAIN or entry.kind == "accept":
-                    overrules += last.listed.get(entry.question, []) if last else [ALL]
-            self._ties[entry.id] = Tie(results[0].submission.work, stamps, overrules)
-        tie = self._ties[entry.id]
+    def tied(self, entry: Entry, results: list[Result], present: Collection[str]) -> Entry:
+        """The row, with the answers that it is about and what its writer knew to be listed.
+
+        ``present`` has the ids of all the rows.
+        """
         if entry.stamps:  # the marking page has said all this itself
+            self._ties.setdefault(entry.id, Tie(results[0].work, [], []))
             return entry
-        return replace(entry, stamps=tuple(tie.stamps), overrules=frozenset(tie.overrules))
+        if entry.id not in self._ties:
+            self._ties[entry.id] = self._tie(entry, results)
+        # Of rows that say the same, there is no telling which was deleted. The rest stand for it.
+        said, _, copy = entry.id.partition(".")
+        gone = (f"{said}.{later}" for later in count(int(copy) + 1))
+        rows = [entry.id, *takewhile(lambda row: row in self._ties and row not in present, gone)]
+        stamps = [stamp for row in rows for stamp in self._ties[row].stamps]
+        overrules = {other for row in rows for other in self._ties[row].overrules} - {entry.id}
+        return replace(entry, stamps=tuple(stamps), overrules=frozenset(overrules))
+
+    def _tie(self, entry: Entry, results: list[Result]) -> Tie:
+        tie = Tie(results[0].work, [], [])
+        for result in results:
+            last = self._by_file.get((result.work, result.submission.file))
+            last = last or self._by_work.get(result.work)
+            last = last or self._by_handle.get(loose_id(entry.student))
+            if last:
+                # Another marker's spreadsheet may have been begun at any time.
+                seen = last.stamps if entry.file == MAIN else self._first[last.work]
+                tie.stamps.append(seen.get(entry.question, seen[""]))
+                if entry.file == MAIN or entry.kind == "accept":
+                    tie.overrules.extend(last.listed.get(entry.question, []))
+            elif entry.student != ALL or not self._last:
+                tie.stamps.append(result.record.stamp(entry.question))
+                if entry.kind == "accept":
+                    tie.overrules.append(ALL)
+                    self._unlisted.append((tie, results))
+        return tie
 
     def text(self, stamp: str) -> str:
         return self._texts.get(_answer(stamp), "")
 
     def save(self, results: list[Result]) -> None:
+        for tie, accepted in self._unlisted:
+            tie.overrules[:] = {doubt.key for result in accepted for doubt in result.raised}
         self._last = []
         for result in results:
-            shown = self._note(result.record, result.submission.work, result.handle)
+            shown = self._note(result.record, result.work, result.handle)
             shown.listed[""] = [doubt.key for doubt in result.doubts]
             for name in {doubt.question for doubt in result.doubts} & result.entries.keys():
                 shown.listed[name] = [entry.id for entry in result.entries[name]]

@@ -1,6 +1,5 @@
 """Which cells of a student's notebook belong to which question, and what the student added."""
 
-import ast
 import difflib
 import json
 import re
@@ -11,14 +10,13 @@ from whichmodel.grading.notebooks import Cell, read_notebook, words
 from whichmodel.home import wheel_name
 
 OPENING = 40  # characters by which a prompt is known, since students type answers into it
-MIN_REMARK = 3  # words that make a comment or a string more than a label
-MIN_ESSAY = 40  # words that make a text worth reading wherever it stands
 MAX_COMPARED = 200  # lines of a cell that are compared with the released ones for small edits
 
 
 def assigns(cell: Cell, name: str) -> bool:
-    """Whether a cell of any kind has a line that sets this name."""
-    pattern = rf"(?m)(?:^|[;,`])[ \t]*(?:def +{name}\b|{name}[ \t]*(?:,[\w ,]*|:[\w .]*)?=(?!=))"
+    """Whether a cell has a line that sets this name. In a text cell, it must open the line."""
+    start = r"(?:^|[;,])" if cell.code else "^`*"
+    pattern = rf"(?m){start}[ \t]*(?:def +{name}\b|{name}[ \t]*(?:,[\w ,]*|:[\w .]*)?=(?!=))"
     return name in cell.source and bool(re.search(pattern, cell.source))
 
 
@@ -29,33 +27,33 @@ class Layout:
         self.released = read_notebook(
             json.dumps(student_notebook(assignment, wheel_name())).encode()
         )
-        self._names = [question.name for question in assignment.questions if question.has_variable]
+        self.names = [question.name for question in assignment.questions if question.has_variable]
         self._lines = {words(line) for cell in self.released for line in cell.source.splitlines()}
-        self._stubs: set[str] = set()
+        self._stubs = {'student_id = ""'}
         prompts: list[tuple[str, str]] = []
         above: list[Cell] = []
         for cell in self.released:
             if not cell.code:
                 above.append(cell)
                 continue
-            for name in [name for name in self._names if assigns(cell, name)][:1]:
-                self._stubs.add(words(cell.source))
+            for name in [name for name in self.names if assigns(cell, name)][:1]:
+                self._stubs.add(_uncommented(cell))
                 prompts += [(_opening(text), name) for text in above]
             above = []
         uses = Counter(opening for opening, _ in prompts)
         self._prompts = {opening: name for opening, name in prompts if uses[opening] == 1}
 
     def is_stub(self, cell: Cell) -> bool:
-        """Whether this is an answer's cell, left as it was released."""
-        return words(cell.source) in self._stubs
+        """Whether this is an answer's cell, left as it was released but for its comments."""
+        return _uncommented(cell) in self._stubs
 
     def sections(self, cells: list[Cell]) -> dict[str, list[int]]:
         """For each question, the cells from its prompt to the next, and any others that set it."""
         prompts = [None if cell.code else self._prompt_of(cell) for cell in cells]
-        sections: dict[str, list[int]] = {name: [] for name in self._names}
+        sections: dict[str, list[int]] = {name: [] for name in self.names}
         current = None
         for index, (cell, prompt) in enumerate(zip(cells, prompts, strict=True)):
-            assigned = [name for name in self._names if assigns(cell, name)]
+            assigned = [name for name in self.names if assigns(cell, name)]
             current = prompt or next((name for name in assigned if name not in prompts), current)
             for name in {current, *assigned}:
                 if name:
@@ -73,43 +71,14 @@ class Layout:
             ]
         return "\n".join(lines).strip()
 
-    def stray_prose(self, cells: list[Cell], section: list[int]) -> list[str]:
-        """Text that may be a written answer, though it is in no variable."""
-        last_set = max(
-            (i for i, cell in enumerate(cells) if any(assigns(cell, n) for n in self._names)),
-            default=-1,
-        )
-        found = []
-        for index, cell in enumerate(cells):
-            near = index in section or index > last_set
-            if not cell.code:
-                text = self.added(cell)
-                if text and (near or not section or len(text.split()) >= MIN_ESSAY):
-                    found.append(text)
-            elif near and self.added(cell):
-                found += self._remarks(cell)
-        return found
-
-    def _remarks(self, cell: Cell) -> list[str]:
-        """A code cell's comments and strings. All of it, if it is not Python."""
-        try:
-            nodes = list(ast.walk(ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source))))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return [cell.source]
-        texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-        texts.append("\n".join(re.findall(r"#+ ?(.*)", self.added(cell))))
-        return [text.strip() for text in texts if _is_prose(text)]
-
     def _prompt_of(self, cell: Cell) -> str | None:
         text = words(cell.source)
         return next((name for start, name in self._prompts.items() if text.startswith(start)), None)
 
 
+def _uncommented(cell: Cell) -> str:
+    return words(re.sub("#.*", "", cell.source))
+
+
 def _opening(cell: Cell) -> str:
     return words(cell.source)[:OPENING] or "\n"  # which no text starts with, so no cell is taken
-
-
-def _is_prose(text: str) -> bool:
-    """A few words, and no formula. Chinese or Thai has few spaces, so letters count too."""
-    letters = sum(character.isalpha() and not character.isascii() for character in text)
-    return "~" not in text[:20] and len(re.findall(r"\w+", text)) + letters // 3 >= MIN_REMARK

@@ -1,23 +1,22 @@
 """From one file to its record. ``grade`` and the Gradescope autograder both come through here."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from whichmodel.exercises import Assignment, Mark, Question
-from whichmodel.exercises.kinds import Figure, Written
-from whichmodel.exercises.kinds.words import MAX_WRITTEN
+from whichmodel.exercises.kinds import Figure
 from whichmodel.grading.evidence import Evidence, name_cell, saw
 from whichmodel.grading.layout import Layout, assigns
 from whichmodel.grading.notebooks import Cell, read_notebook, was_run
 from whichmodel.grading.records import CellError, Pictures, Record, digest, fingerprint
 from whichmodel.grading.running.execute import Code, Run, execute, has_value
 from whichmodel.grading.running.runner import Runner
+from whichmodel.grading.stray_answers import with_strays
 from whichmodel.grading.submissions import Submission
 
 MAX_ERRORS = 30  # kept for the feedback page
-RECOVERED = "[The variable held no text. This is from the notebook's cells.]"
 
 
 @dataclass(frozen=True)
@@ -109,9 +108,9 @@ class Marker:
         student = record.student or None
         marks = assignment.mark(run.answers, student)
         for question in self._by_hand:
-            if question.has_variable and not _is_valid(question, run.answers):
-                found = self._recovered(question, cells, sections[question.name], run)
-                marks[question.name] = found or marks[question.name]
+            if (name := question.name) in sections:
+                section = sections[name]
+                marks[name] = with_strays(marks[name], question, self._layout, cells, section, run)
         expected = assignment.expected(student)
         automatic = dict.fromkeys((q.name for q in assignment.questions if not q.written), "")
         doubts = Evidence(self._layout, cells, run).doubts(marks, automatic | expected)
@@ -121,8 +120,8 @@ class Marker:
             for name, other in assignment.mark(tried.as_ordered.answers, student).items():
                 if name in automatic and (other.points or 0) > (marks[name].points or 0):
                     doubts[name] = (
-                        f"it earns {other.points:g} of {other.max_points:g} in the order in which "
-                        f"the student ran the cells, and {marks[name].points:g} from top to bottom"
+                        f"it earns {other.points:g} of {other.max_points:g} with the cells as "
+                        f"the student ran them, and {marks[name].points:g} from top to bottom"
                     )
         lost = {name for name, mark in marks.items() if mark.points not in (None, mark.max_points)}
         reassigned = {
@@ -162,29 +161,6 @@ class Marker:
             return "it sets no student_id, so its data are unknown"
         return ""
 
-    def _recovered(
-        self, question: Question, cells: list[Cell], section: list[int], run: Run
-    ) -> Mark | None:
-        """An answer that never reached its variable is still for a person to read."""
-        own = [cells[index] for index in section]
-        if isinstance(question.kind, Written):
-            texts = self._layout.stray_prose(cells, section)
-            failed = {place.cell for place in run.failures} | {
-                place.cell for place in run.setters.get(question.name, [])
-            }
-            tried = [cells[i] for i in section if i in failed and assigns(cells[i], question.name)]
-            whole = [cell.source for cell in tried if not self._layout.is_stub(cell)]
-            texts = whole + [text for text in texts if not any(text in cell for cell in whole)]
-        else:
-            texts = [cell.source for cell in own if self._layout.added(cell)]
-        if not texts:
-            return None
-        note = (
-            RECOVERED if isinstance(question.kind, Written) else RECOVERED.replace("text", "figure")
-        )
-        answer = "\n\n".join([note, *texts])[:MAX_WRITTEN].encode(errors="replace").decode()
-        return Mark(None, question.points, "written", "Awaiting its mark.", answer)
-
 
 def _is_valid(question: Question, answers: dict[str, Any]) -> bool:
     answer = answers.get(question.name)
@@ -192,17 +168,18 @@ def _is_valid(question: Question, answers: dict[str, Any]) -> bool:
 
 
 def _students_order(cells: list[Cell], code: list[Code], run: Run) -> list[int]:
-    """The cells in the order in which they were last run, if that could give other answers."""
+    """The cells that the student ran, in their order, if that could give other answers."""
     ran = [index for index, cell in enumerate(cells) if cell.code and cell.count]
-    order = sorted(ran, key=lambda index: cells[index].count or 0)
-    if order == ran or run.abandoned:
+    if not ran or run.abandoned:
         return []
-    statements = [run.statements[index] for index in ran if not code[index].stub]
-    modules = {name for cell in statements for s in cell if s.imports for name in s.binds}
-    cells_changing = Counter(
-        name for cell in statements for name in {n for s in cell for n in s.changes} - modules
-    )
-    return order if max(cells_changing.values(), default=0) > 1 else []
+    order = sorted(ran, key=lambda index: cells[index].count or 0)
+    modules, changers = run.modules, defaultdict(set)
+    for place in run.places():
+        if cells[place.cell].code and not code[place.cell].stub:
+            for name in set(run.at(place).changes) - modules:
+                changers[name].add(place.cell)
+    shared = [where for where in changers.values() if len(where) > 1]
+    return order if any(order != ran or where - set(ran) for where in shared) else []
 
 
 def _errors(cells: list[Cell], run: Run, sections: dict[str, list[int]]) -> list[CellError]:

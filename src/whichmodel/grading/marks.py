@@ -1,6 +1,7 @@
 """marks.csv and each marks-NAME.csv: marks given by hand, and the instructor's decisions."""
 
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -28,7 +29,8 @@ PAGE_COLUMNS = ["criteria", "answer", "overrules", "marker", "saved"]
 WITH_POINTS = ("adjustment", "total")
 WITHOUT_POINTS = ("accept", "ignore", "author", "extension")
 
-_FILE = re.compile(r"marks([-_].*)?\.(csv|xlsx?|ods|numbers)", re.IGNORECASE)
+_READ = re.compile(r"marks([-_].*)?\.csv", re.IGNORECASE)
+_LOOKS_LIKE_MARKS = re.compile(r"[^.~].*\.(csv|tsv|txt|xlsx?|ods|numbers)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Entry:
     overrules: frozenset[str] = field(default_factory=frozenset)  # ids of rows, or keys of doubts
     marker: str = ""
     saved: str = ""
+    edited: bool = False  # its points were changed after the page had saved it
+    firm: bool = False  # for everybody, whatever their own rows say
     id: str = ""
 
     @property
@@ -55,12 +59,16 @@ class Entry:
 
 
 def marks_files(out: Path) -> list[Path]:
-    """marks.csv first. A workbook that is newer than its CSV file has marks that would be lost."""
-    found = sorted(path for path in out.glob("*") if _FILE.fullmatch(path.name))
-    tables = {path.stem: path for path in found if path.suffix.lower() == ".csv"}
-    for path in set(found) - set(tables.values()):
-        if path.stem not in tables or path.stat().st_mtime > tables[path.stem].stat().st_mtime:
-            raise ValueError(f"{path} is not read. Save it as {path.stem}.csv, or move it away.")
+    """marks.csv first. Any other table with "marks" in its name may hold some to be lost."""
+    found = sorted(path for path in out.glob("*") if "marks" in path.name.lower())
+    tables = {path.stem: path for path in found if _READ.fullmatch(path.name)}
+    for path in found:
+        saved_as = tables.get(path.stem)
+        stale = not saved_as or path.stat().st_mtime > saved_as.stat().st_mtime
+        if stale and _LOOKS_LIKE_MARKS.fullmatch(path.name):
+            raise ValueError(
+                f"{path} is not read. Save it as marks.csv or marks-NAME.csv, or move it away."
+            )
     return sorted(tables.values(), key=lambda path: path.name != MAIN)
 
 
@@ -82,13 +90,17 @@ def read_marks(out: Path, assignment: Assignment) -> list[Entry]:
             elif entry:
                 criterion = entry.reason if entry.kind == "rubric" else ""
                 key = (entry.marker.casefold(), *_subject(entry), criterion)
-                if key in latest and latest[key].saved == entry.saved:
-                    typed += [entry] if entry.points != latest[key].points else []
-                elif key not in latest or latest[key].saved < entry.saved:
+                if key not in latest or _lateness(latest[key]) < _lateness(entry):
                     latest[key] = entry
+                elif _lateness(latest[key]) == _lateness(entry):
+                    typed += [entry] if entry.points != latest[key].points else []
     # On the page, a row without its answer's stamp takes an earlier mark back.
     saved = [entry for entry in latest.values() if entry.stamps or entry.kind == "rubric"]
     return list(_with_ids(typed + saved))
+
+
+def _lateness(entry: Entry) -> tuple[str, bool]:
+    return entry.saved, entry.edited
 
 
 def _subject(entry: Entry) -> tuple[str, ...]:
@@ -101,7 +113,7 @@ def _with_ids(entries: list[Entry]) -> Iterator[Entry]:
     for entry in entries:
         said = (*_subject(entry), entry.points, entry.marker.casefold(), entry.saved)
         seen[said] += 1
-        yield replace(entry, id=f"r{digest(ascii((said, seen[said])).encode())[:12]}")
+        yield replace(entry, id=f"r{digest(ascii(said).encode())[:12]}.{seen[said]}")
 
 
 def _is_header(row: Row, below: Row) -> bool:
@@ -138,10 +150,22 @@ def _entry(file: str, index: int, cells: dict[str, str], assignment: Assignment)
     question = questions.get(word.removesuffix(" rubric"))
     kind = ("rubric" if word.endswith(" rubric") else "mark") if question else word.strip("()")
     if not cells["points"] and kind not in WITHOUT_POINTS and not cells["saved"]:
+        if number(cells["reason"]) is not None:
+            raise ValueError(f"{cells['reason']} stands under reason, and the points are empty.")
         return None
     if not question and kind not in WITH_POINTS + WITHOUT_POINTS:
         known = ", ".join([*(q.name for q in assignment.questions), *WITH_POINTS, *WITHOUT_POINTS])
         raise ValueError(f"{cells['question']!r} is not one of the questions or words: {known}.")
+    if firm := student == "**":
+        if kind != "mark":
+            raise ValueError("** is for a question. Here, write *.")
+        student = "*"
+    criteria = _criteria(cells["criteria"])
+    # The page lists any points beyond the ticks under "", so a row adds up unless it was edited.
+    edited = criteria is not None and not math.isclose(
+        sum(criteria.values()), number(cells["points"]) or 0, abs_tol=1e-3
+    )
+    ticked = None if criteria is None or edited else {t: p for t, p in criteria.items() if t}
     entry = Entry(
         file,
         index,
@@ -149,7 +173,9 @@ def _entry(file: str, index: int, cells: dict[str, str], assignment: Assignment)
         kind,
         question.name if question else "",
         reason=cells["reason"],
-        criteria=_criteria(cells["criteria"]),
+        criteria=ticked,
+        edited=edited,
+        firm=firm,
         stamps=tuple(cells["answer"].split()) if cells["points"] or kind == "accept" else (),
         overrules=frozenset(cells["overrules"].split()),
         marker=cells["marker"],
@@ -163,8 +189,8 @@ def _entry(file: str, index: int, cells: dict[str, str], assignment: Assignment)
                 f"leave the points empty for {kind}. Its reason goes in the next cell."
             )
         return entry
-    criteria = [text.strip() for _, text in question.rubric] if question else []
-    if kind == "rubric" and (student != "*" or entry.reason not in criteria):
+    rubric = [text.strip() for _, text in question.rubric] if question else []
+    if kind == "rubric" and (student != "*" or entry.reason not in rubric):
         raise ValueError(
             f"a rubric's row has * for the student, and one of {entry.question}'s criteria, "
             "word for word, for the reason."

@@ -9,6 +9,7 @@ from whichmodel.grading.gradebook import Gradebook
 from whichmodel.grading.grades import grade_rows
 from whichmodel.grading.marks import MAIN, add_rows
 from whichmodel.grading.notebooks import read_notebook
+from whichmodel.grading.notices import notices
 from whichmodel.grading.pages.feedback import write_feedback
 from whichmodel.grading.pages.marking import write_marking_page
 from whichmodel.grading.pages.report import write_report
@@ -37,12 +38,11 @@ def write_outputs(out: Path, standing: Standing, book: Gradebook | None, store: 
     write_report(out, standing, copies)
     write_marking_page(out / "written.html", standing, store)
     if copies:
-        said.append(f"Work that is alike, which changes no mark: {len(copies)} in copies.html.")
+        said.append(f"Pairs or groups whose work is alike: {len(copies)}. See copies.html.")
     names = "report.html, written.html, grades.csv, feedback.zip"
     return [
         *said,
-        *standing.overridden,
-        *standing.upload,
+        *notices(standing),
         f"In {out}: {names}{', upload.csv' if book else ''}.",
     ]
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import operator
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -42,6 +43,12 @@ class Record:
     fingerprints: dict[str, str] = field(default_factory=dict)
     expected: dict[str, str] = field(default_factory=dict)  # for markers, and never for students
     references: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def lacked(self) -> set[str]:
+        """The packages that it imports, and that are not installed."""
+        errors = " ".join(error for _, _, error in self.errors)
+        return set(re.findall(r"No module named '(\w+)", errors))
 
     def stamp(self, question: str = "") -> str:
         """Identifies an answer and, after the hyphen, the file. No spreadsheet changes it."""

@@ -86,6 +86,11 @@ class Result:
         return not self.submission.file
 
     @property
+    def work(self) -> str:
+        """What stays the same when it is handed in again, as far as anything does."""
+        return work_of(self.submission, self.record)
+
+    @property
     def student(self) -> str:
         return self.record.student or self.submission.name or self.submission.owner
 
@@ -124,6 +129,11 @@ class Result:
         moves = [move for who in {ALL, person} for move in self.adjustments.get(who, [])]
         earned = sum(points or 0 for points in self.points.values())
         return round(max(earned + sum(move.points for move in moves), 0.0), 4)
+
+
+def work_of(submission: Submission, record: Record) -> str:
+    """In a plain folder the typed id outlasts the file's name, which each download may change."""
+    return f"id {record.student}" if record.student and not submission.platform else submission.work
 
 
 def result_of(assignment: Assignment, submission: Submission, record: Record) -> Result:

@@ -61,7 +61,8 @@ def work_meant(
     """The work that a row names. If the name now means others, the ``work`` that it meant."""
     found, before = find(entry.student), by_work.get(work, [])
     several = len({identity(result) for result in found}) > 1
-    if before and (several or not any(result in found for result in before)):
+    moved = not any(result in found for result in before)
+    if before and (several or (moved and before[0].submission.platform)):
         return before
     if several:
         names = ", ".join(result.handle for result in found)
@@ -87,22 +88,26 @@ def settle(
     """Returns the rows that name nobody."""
     by_work, own, strays = defaultdict(list), defaultdict(list), []
     for result in results:
-        by_work[result.submission.work].append(result)
+        by_work[result.work].append(result)
+    present = {entry.id for entry in entries}
+    handed_in = [result for result in results if not result.absent]
     for entry in entries:
-        if entry.student == ALL or entry.kind == "author":
+        if entry.kind in ("author", "rubric"):
             continue
-        # A file that was left out must not take its successor with it.
-        work = "" if entry.kind == "ignore" else history.work_of(entry)
-        if found := work_meant(entry, find, by_work, work):
-            entry = history.tied(entry, found)
-        elif entry.kind != "ignore" or not history.work_of(entry):
+        if entry.student == ALL:
+            found = handed_in
+        else:
+            found = work_meant(entry, find, by_work, history.meant_by(entry))
+        if found and (entry.student != ALL or entry.kind == "accept"):
+            entry = history.tied(entry, found, present)
+        # A file that was left out need not be there any more.
+        if not found and not (entry.kind == "ignore" and history.meant_by(entry)):
             strays.append(entry)
         for result in found:
             own[result].append(entry)
-    for_all = [entry for entry in entries if entry.student == ALL and entry.kind != "rubric"]
     weights = rubrics(assignment, entries)
     for result in results:
-        rows = own[result] + ([] if result.absent else for_all)
+        rows = own[result]
         _decide(result, rows, find)
         _adjust(result, [entry for entry in rows if entry.kind == "adjustment"], find)
         for question in assignment.questions:
@@ -117,7 +122,7 @@ def settle(
 
 def _is_current(entry: Entry, result: Result) -> bool:
     stamp = result.record.stamp(entry.question)
-    return entry.student == ALL or any(same_answer(stamp, read) for read in entry.stamps)
+    return any(same_answer(stamp, read) for read in entry.stamps)
 
 
 def _whom(entry: Entry, result: Result, find: Finder) -> str:
@@ -129,12 +134,12 @@ def _decide(result: Result, rows: list[Entry], find: Finder) -> None:
     """The rows that are about the work as a whole."""
     totals = defaultdict(list)
     for entry in rows:
-        if entry.kind == "ignore":
+        if entry.kind == "ignore" and _is_current(entry, result):
             result.ignored.add(_whom(entry, result, find))
         elif entry.kind == "extension":
             result.late, result.extension = False, result.extension or entry.reason
         elif entry.kind == "accept" and _is_current(entry, result):
-            result.accepted |= {ALL} if entry.student == ALL else entry.overrules
+            result.accepted |= entry.overrules
         elif entry.kind == "total":
             totals[_whom(entry, result, find)].append(entry)
     for whom, given in totals.items():
@@ -147,7 +152,6 @@ def _decide(result: Result, rows: list[Entry], find: Finder) -> None:
             result.raised.append(Doubt("review", reason, "delete all but one"))
         else:
             result.totals[whom] = HandMark(current[0].points, _reasons(current))
-            result.entries[""] = given
 
 
 def _adjust(result: Result, rows: list[Entry], find: Finder) -> None:
@@ -156,19 +160,23 @@ def _adjust(result: Result, rows: list[Entry], find: Finder) -> None:
     replaced = any(_whom(entry, result, find) == ALL for entry in own)
     if replaced and len(own) < len(rows):
         result.excepted.add("adjustment")
-    by_reason = defaultdict(list)
+    counted: list[tuple[str, Entry]] = []
     for entry in own if replaced else rows:
-        by_reason[_whom(entry, result, find), entry.reason.casefold()].append(entry)
-    for (whom, _), same in by_reason.items():
-        by_file = defaultdict(list)
-        for entry in same:
-            by_file[entry.file].append(entry.points)
-        first, *others = map(sorted, by_file.values())
-        if any(other != first for other in others):
-            reason = f"adjustments disagree: {_who_gave_what((e, e.points) for e in same)}"
-            result.raised.append(Doubt("review", reason, "delete all but one"))
-        moves = [HandMark(points, same[0].reason) for points in first]
-        result.adjustments.setdefault(whom, []).extend(moves)
+        whom = _whom(entry, result, find)
+        others = [other for to, other in counted if to == whom and other.file != entry.file]
+        alike = [
+            other
+            for other in others
+            if other.points == entry.points or other.reason.casefold() == entry.reason.casefold()
+        ]
+        if any((o.points, o.reason) == (entry.points, entry.reason) for o in alike):
+            continue
+        if alike:
+            given = _who_gave_what((e, e.points) for e in (alike[0], entry))
+            reason = f"these may be one adjustment or two: {given}"
+            result.raised.append(Doubt("review", reason, "keep those that you mean in one file"))
+        counted.append((whom, entry))
+        result.adjustments.setdefault(whom, []).append(HandMark(entry.points, entry.reason))
 
 
 def _mark(
@@ -176,6 +184,7 @@ def _mark(
 ) -> None:
     """One question: by the student's own rows, or else the row for all, or else as it was run."""
     name, record = question.name, result.record
+    rows = [entry for entry in rows if entry.firm] or rows
     own = [entry for entry in rows if entry.student != ALL]
     result.entries[name] = [entry for entry in own if _is_current(entry, result)]
     blank = name in record.marks and record.marks[name].diagnosis == "blank"

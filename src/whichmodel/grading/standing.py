@@ -11,7 +11,7 @@ from whichmodel.grading.gradebook import Gradebook, Person
 from whichmodel.grading.history import History
 from whichmodel.grading.marks import Entry
 from whichmodel.grading.records import Record
-from whichmodel.grading.results import ALL, Result, result_of
+from whichmodel.grading.results import Result, result_of
 from whichmodel.grading.settling import BY_HAND, Rubric, rubrics, settle, work_meant
 from whichmodel.grading.submissions import Submission
 from whichmodel.grading.upload import STEPS, describe, doubt_second_files, enter_marks
@@ -24,6 +24,15 @@ class Listed(NamedTuple):
     reason: str
     remedy: str
 
+    @property
+    def is_long(self) -> bool:
+        """Whether the names would bury the reason, and so go after it."""
+        return len(self.names) > 12
+
+    @property
+    def how_many(self) -> str:
+        return f"{len(self.names)} students"
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -35,7 +44,7 @@ class Standing:
     rubrics: dict[str, Rubric]
     strays: list[Entry]
     upload: list[str]  # what was entered, and how to upload it
-    overridden: list[str]  # the rows for all that do not reach everybody
+    entries: list[Entry]
 
     @property
     def results(self) -> list[Result]:
@@ -68,7 +77,7 @@ def identified(
         find_authors(result, roster, assignment.project, named.get(result))
     present = {person.owner for result in results for person in result.authors}
     for person in reversed(roster.people.values()):
-        if person.owner not in present:
+        if person.owner not in present and person.name != "Student, Test":  # Canvas's own
             nothing = Submission("", io.BytesIO, 0, "No work from", person.owner)
             results.append(result_of(assignment, nothing, Record("", unread="no work is here")))
             results[-1].authors.append(person)
@@ -116,19 +125,7 @@ def stand(
     upload = []
     if book:
         count = enter_marks(book, results, assignment.max_score, history.entered)
-        upload = [describe(book, count, assignment.max_score), STEPS[book.platform]]
-    weights, overridden = rubrics(assignment, entries), _overridden(entries, results)
-    return Standing(assignment, results, find, weights, strays, upload, overridden)
-
-
-def _overridden(entries: list[Entry], results: list[Result]) -> list[str]:
-    lines = []
-    for entry in entries:
-        if entry.student == ALL and entry.kind in ("mark", "adjustment"):
-            name = entry.question or entry.kind
-            if own := [result.handle for result in results if name in result.excepted]:
-                lines.append(
-                    f"The * for {name} in {entry.where} does not apply to those with a row of "
-                    f"their own: {', '.join(own)}."
-                )
-    return lines
+        upload = [describe(book, count, assignment.max_score)]
+        upload += [STEPS[book.platform]] if count else []
+    weights = rubrics(assignment, entries)
+    return Standing(assignment, results, find, weights, strays, upload, entries)

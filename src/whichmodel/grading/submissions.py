@@ -33,6 +33,7 @@ _CANVAS = re.compile(
     r"_(?:\d+_(?P<original>.+)|text\.html|link\.html)"
 )
 _DATE = re.compile(r"20\d\d_\d\d?_|\d\d?_\d\d?_20\d\d(?!\d)")  # which would pass for Canvas's ids
+_TASK = re.compile(r"(?i)(hw|homework|assignment|pset|exercise|project)_\d\d?_")  # as would this
 _LITTER = re.compile(
     r"__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|site-packages|\._.*|\.~.*|~\$.*"
     r"|\.(ipynb_checkpoints|virtual_documents|DS_Store|git|gitignore|gitkeep|venv|idea|vscode)"
@@ -99,7 +100,7 @@ def identify(file: str, open: Callable[[], IO[bytes]], size: int) -> Submission:
         owner, original = found["id"] or "", file[found.end() :]
         return replace(plain, platform="Moodle", owner=owner, name=found["name"], original=original)
     found = _CANVAS.fullmatch(PurePosixPath(file).name)
-    if found and not _DATE.match(found.string, found.start("id")):
+    if found and not _DATE.match(found.string, found.start("id")) and not _TASK.match(found.string):
         who = replace(plain, platform="Canvas", owner=found["id"], name=found["name"] or "")
         return replace(who, late=bool(found["late"]), original=found["original"] or found.string)
     return plain

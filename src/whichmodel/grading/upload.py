@@ -59,7 +59,8 @@ def enter_marks(
         if not files:
             continue
         score = files[0].score_of(person.owner)
-        ours = [s for file in files for s in (*entered.get(file.submission.work, []), score)]
+        earlier = entered.setdefault(f"row {person.owner}", [])
+        ours = [score, *earlier, *(s for file in files for s in entered.get(file.work, []))]
         known = [scaled(s) for s in ours if s is not None]
         _doubt_cell(files[0], person, cell, known)
         doubts = [d for file in files for d in file.doubts if d.person in ("", person.owner)]
@@ -70,7 +71,6 @@ def enter_marks(
         if cell and number(cell) != scaled(score):
             files[0].notes.append(f"{person.label} had {cell} in the gradebook")
         person.row[book.column] = figure(scaled(score))
-        earlier = entered.setdefault(files[0].submission.work, [])
         earlier += [] if score in earlier else [score]
         filled.add(person.owner)
     return len(filled)

@@ -6,6 +6,7 @@ from statistics import fmean, median
 
 from whichmodel.exercises.catalogue import FOLLOW_THROUGH
 from whichmodel.grading.copies import Copy
+from whichmodel.grading.notices import notices
 from whichmodel.grading.pages.templating import render
 from whichmodel.grading.standing import Standing
 
@@ -41,6 +42,7 @@ def write_report(out: Path, standing: Standing, copies: list[Copy]) -> None:
         "report.html",
         assignment=assignment,
         standing=standing,
+        notices=notices(standing),
         numbers=assignment.numbers(),
         words=STATUSES,
         statuses=Counter(STATUSES[result.status] for result in results),

@@ -1,6 +1,7 @@
-"""Let a student's code find its data files under whatever folder they had on their computer."""
+"""Let a student's code read and write files under whatever folders they had on their computer."""
 
 import builtins
+import errno
 import functools
 import io
 import os
@@ -18,6 +19,7 @@ class DataFiles:
     def __init__(self) -> None:
         self._folder = Path.cwd()
         self._paths: dict[str, str] = {}
+        self._written: dict[str, str] = {}  # by the path that the student gave
 
     def append(self, name: str, content: bytes) -> None:
         """Add a file, or the next part of one."""
@@ -28,7 +30,10 @@ class DataFiles:
         self._paths.setdefault(_plain_name(name), str(path))
 
     def serve_from_any_folder(self) -> None:
-        """From here on, a path that does not exist stands for the data file of the same name."""
+        """From here on, a path that does not exist stands for the data file of the same name.
+
+        What is written into a folder that is not here is kept apart, so that `savefig` works.
+        """
         builtins.open = io.open = self._with_fallback(io.open)
         os.stat = self._with_fallback(os.stat)
         np.loadtxt = self._with_fallback(np.loadtxt)  # NumPy keeps its own hold on `open`
@@ -39,14 +44,20 @@ class DataFiles:
         def wrapper(*args: Any, **kwargs: Any) -> Any:
             try:
                 return function(*args, **kwargs)
-            except (FileNotFoundError, PermissionError):
+            except OSError as error:
                 mode = kwargs.get("mode", args[1] if len(args) > 1 else "r")
                 writes = function.__name__ == "open" and not set(mode) <= set("rbt")
-                if writes or not (args and (found := self._paths.get(_plain_name(str(args[0]))))):
+                elsewhere = error.errno in (None, errno.ENOENT, errno.EACCES)
+                if not (args and elsewhere and (found := self._stand_in(str(args[0]), writes))):
                     raise
             return function(found, *args[1:], **kwargs)
 
         return wrapper
+
+    def _stand_in(self, path: str, writes: bool) -> str | None:
+        if writes and not os.access(Path(path).parent, os.F_OK):
+            self._written.setdefault(path, str(self._folder / f".written-{len(self._written)}"))
+        return self._written.get(path) or (None if writes else self._paths.get(_plain_name(path)))
 
 
 def _plain_name(path: str) -> str:

@@ -78,6 +78,11 @@ class Run:
             names |= more
         return names
 
+    @property
+    def modules(self) -> set[str]:
+        """The names that were imported."""
+        return {name for cell in self.statements for s in cell if s.imports for name in s.binds}
+
     @cached_property
     def _function_reads(self) -> dict[str, set[str]]:
         reads: dict[str, set[str]] = {}

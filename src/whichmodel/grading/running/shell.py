@@ -19,7 +19,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 import numpy as np
 import pandas as pd
@@ -38,7 +38,7 @@ MUTABLE = (list, dict, set, np.ndarray, pd.Series, pd.DataFrame)
 
 
 class Shell(InteractiveShell):
-    """A shell that installs nothing."""
+    """A shell that installs nothing, and does not forget its variables."""
 
     def ask_exit(self) -> None:
         """What ``exit()`` calls."""
@@ -61,7 +61,7 @@ def make_shell() -> Shell:
     shell = Shell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.display_formatter.format = _display  # type: ignore
     shell.displayhook.write_output_prompt = lambda: None  # type: ignore
-    for name in ("pip", "conda", "mamba", "micromamba", "uv"):
+    for name in ("pip", "conda", "mamba", "micromamba", "uv", "reset", "reset_selective"):
         shell.register_magic_function(lambda line: None, magic_name=name)  # type: ignore
     return shell
 
@@ -93,6 +93,7 @@ class Session:
             if not Path(file.name).exists():
                 self._files.append(file.name, file.read_bytes())
         self._files.serve_from_any_folder()
+        sys.path.append(str(Path.cwd()))  # as in Jupyter, for the student's own modules
         SCREEN.on = capture
         return [list(map(asdict, split(cell, self._shell.transform_cell))) for cell in cells]
 
@@ -110,7 +111,7 @@ class Session:
             self._at_failure.setdefault(place, dict(self._variables))
         if stand_in and isinstance(error, ModuleNotFoundError):
             # A package that only the student had, such as seaborn, then does nothing.
-            self._variables.setdefault(stand_in, Mock())
+            self._variables.setdefault(stand_in, MagicMock())
         now = {name: self._variables.get(name) for name in answers if name not in keep}
         changed = [name for name, new in now.items() if new is not before[name]]
         return {
@@ -120,20 +121,22 @@ class Session:
         }
 
     def go_back(self, place: str, answers: list[str]) -> None:
-        """Give variables the values that they had when a statement failed. Newer ones stay."""
+        """Give variables the values that they had when a statement failed, or first had since."""
         for name, value in self._at_failure.get(place, {}).items():
             if name not in answers and not is_blank(value):
                 self._variables[name] = value
 
     def end_cell(self) -> list[list[str]]:
         """What the cell showed."""
+        for variables in self._at_failure.values():
+            variables.update({n: self._variables[n] for n in self._variables.keys() - variables})
         if "matplotlib.pyplot" in sys.modules:
             screen.show()
         outputs, SCREEN.outputs = SCREEN.outputs, []
         return outputs
 
     def collect(self, request: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(self._variables.get(request["name"]), Mock):
+        if isinstance(self._variables.get(request["name"]), MagicMock):
             return {"problem": "This answer comes from a package that is not installed here."}
         return collect(self._variables, request)
 

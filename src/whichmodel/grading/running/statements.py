@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 MAX_SALVAGED_LINES = 200
 
 _WRAPPER = re.compile(r"\A\s*%%(time|capture)\b.*")  # cell magics that only run their body
-_CHANGES_ANY = re.compile(r"\*$|\b(exec|globals)\(|run_line_magic\('(run|load|store|time)'")
+_CHANGES_ANY = re.compile(r"\b(exec|globals)\(|run_line_magic\('(run|load|store|time)'")
 _ONLY_SHOW = ("print", "display", "Image", "check", "help", "open", "get_ipython")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
