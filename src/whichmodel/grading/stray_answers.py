@@ -62,7 +62,7 @@ def _prose(layout: Layout, cell: Cell) -> list[str]:
     if not (added := layout.added(cell)):
         return []
     if not cell.code:
-        return [added]
+        return [re.sub(r"!\[[^\[\]]*\]\([^()]*\)", "[a picture]", added)]
     try:
         nodes = list(ast.walk(ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source))))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
