@@ -1,4 +1,4 @@
-"""Classes made of the fifty solutions to hw1, and copies of them in disguise. Nothing is run."""
+"""Classes made of the 75 solutions to hw1, and copies of them in disguise. Nothing is run."""
 
 import ast
 import io
@@ -18,6 +18,7 @@ from whichmodel.grading.layout import Layout, assigns
 from whichmodel.grading.notebooks import Cell, Output
 from whichmodel.grading.records import Record
 
+CLASSMATES = Path(__file__).parents[1] / "classmates"
 WRITTEN = "gender_reading"
 #: About the mean and the standard deviation of hw1's numbers, from one student's rows to the next.
 NUMBERS = {
@@ -37,8 +38,13 @@ class School:
         self.questions = [question.name for question in assignment.questions]
         self.solutions = {
             f"{path.stem}{number}": {name: table[name] for name in self.questions}
-            for path in sorted((Path(__file__).parents[1] / "classmates").glob("*.toml"))
-            for number, table in enumerate(tomllib.loads(path.read_text("utf-8"))["solution"], 1)
+            for path in sorted(CLASSMATES.glob("?.toml"))
+            for number, table in enumerate(_tables(path), 1)
+        }
+        #: Copies that a language model disguised, each with the name of its source.
+        self.disguised = {
+            table["id"]: (table["source"], {name: table[name] for name in self.questions})
+            for table in _tables(CLASSMATES / "planted.toml")
         }
         self._stubs = [
             next((q for q in self.questions if cell.code and assigns(cell, q)), None)
@@ -124,6 +130,10 @@ class School:
             case "saved outputs":
                 return self.work(student, mine, outputs=self.right(source))
         raise ValueError(disguise)
+
+
+def _tables(path):
+    return tomllib.loads(path.read_text("utf-8"))["solution"]
 
 
 def _renamed(cell, cells, kept, suffix):

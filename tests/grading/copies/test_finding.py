@@ -2,6 +2,7 @@
 
 import gc
 import random
+import re
 import time
 import weakref
 from collections import Counter
@@ -35,9 +36,9 @@ def groups(copies):
     return {frozenset(copy.names) for copy in copies}
 
 
-def test_none_of_fifty_independent_solutions_is_flagged(school):
+def test_none_of_the_independent_solutions_is_flagged(school):
     works = school.honest(school.solutions)
-    assert len(works) == 50
+    assert len(works) == 75
     assert find_copies(school.assignment, iter(works)) == []
     _, likenesses = finding.compare(school.assignment, works)
     print({likeness.kind: round(float(likeness.strength.max()), 2) for likeness in likenesses})
@@ -49,7 +50,13 @@ def test_nor_in_smaller_classes(school, find):
         assert find(school.honest(draw.sample(sorted(school.solutions), size))) == []
 
 
-@pytest.mark.parametrize("pair", ["a2 c2", "a1 d1", "d6 e7", "b1 e1", "b4 d9", "a5 e1", "c6 d1"])
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *["a2 c2", "a1 d1", "d6 e7", "b1 e1", "b4 d9", "a5 e1", "c6 d1"],
+        *["c4 f4", "e1 f1", "b1 f1", "d1 e8", "d1 d7", "a3 f12", "b6 g5"],
+    ],
+)
 def test_nor_the_most_alike_with_nobody_to_show_what_is_common(school, find, pair):
     assert find(school.honest(pair.split())) == []
 
@@ -69,6 +76,40 @@ def test_nine_in_ten_planted_copies_are_flagged_and_nobody_else(school, find):
         hits.update(pairs[pair] for pair in found)
     print(*(f"\n{name}: {hits[name]} of {plants[name]}" for name in DISGUISES))
     assert hits.total() >= 0.9 * plants.total()
+
+
+def test_nine_in_ten_copies_that_a_model_disguised_are_flagged_and_nobody_else(school, find):
+    copies = [school.work(name, cells) for name, (_, cells) in school.disguised.items()]
+    pairs = {frozenset([name, source]) for name, (source, _) in school.disguised.items()}
+    found = groups(find(school.honest(school.solutions) + copies))
+    print(f"{len(found)} of {len(pairs)}")
+    assert found <= pairs
+    assert len(found) >= 0.9 * len(pairs)
+
+
+def test_a_reworded_answer_is_shown_beside_copied_code_but_is_no_flag_alone(school, find):
+    source, cells = school.disguised["x11"]
+    others = school.honest([source, "a2", "b3", "d4", "e5"])
+    (copy,) = find([*others, school.work("x", cells)])
+    assert copy.summary == f"shared rare code; similar words in {WRITTEN}"
+    left, right = (
+        re.findall(r"\w+", " ".join(piece.text for piece in side[0] if piece.shared).lower())
+        for side in copy.evidence[-1].sides
+    )
+    assert left == right and "men teach better since" in " ".join(left)
+    own = school.solutions["g2"]
+    assert find([*others, school.work("x", own | {WRITTEN: cells[WRITTEN]})]) == []
+    (copy,) = find([*others, school.work("x", cells | {WRITTEN: own[WRITTEN]})])
+    assert copy.summary == "shared rare code"
+
+
+def test_a_quotation_of_the_course_is_not_shown_beside_copied_code(school, find):
+    chapter = read_notebook((COURSE / "notebooks/02-backward-elimination.ipynb").read_bytes())
+    quote = max((cell.source for cell in chapter if not cell.code), key=len)
+    cells = school.solutions["a5"] | {WRITTEN: f'{WRITTEN} = """{quote}"""'}
+    other = cells | {"stricter": 'stricter = "c"'}
+    (copy,) = find([school.work("x", cells), school.work("y", other), *school.honest(["b2"])])
+    assert copy.summary == "shared rare code"
 
 
 @pytest.mark.parametrize(("copies", "others"), [(300, 0), (300, 20), (10, 30), (5, 3), (3, 0)])
@@ -175,7 +216,7 @@ def test_no_work_is_kept(school, find):
 
 
 def test_five_hundred_take_seconds(school, find):
-    """Each cell is drawn from one of the fifty, so any cell is the same in about ten works."""
+    """Each cell is drawn from one of the 75, so any cell is the same in about seven works."""
     draw, solutions = random.Random(5), list(school.solutions.values())
     words = " ".join(solution[WRITTEN] for solution in solutions).split()
     works = []

@@ -1,4 +1,4 @@
-"""Projects, whose text and code are pieced together here from the fifty solutions."""
+"""Projects, whose text and code are pieced together here from fifty of the solutions."""
 
 import pytest
 from nbformat import v4
@@ -30,7 +30,7 @@ def project(tmp_path_factory):
 @pytest.fixture(scope="module")
 def work(school):
     """Each number has five solutions of its own. All hold a brief that was never released."""
-    solutions = list(school.solutions.values())
+    solutions = list(school.solutions.values())[:50]
 
     def make(name, code, text, student=None):
         cells = [Cell("code", s[q]) for s in solutions[code::10] for q in school.questions[:-1]]

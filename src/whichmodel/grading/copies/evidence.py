@@ -30,6 +30,17 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Support:
+    """A likeness too common to make a flag, which is shown for works that have one already.
+
+    ``show(i, j)`` gives the two sides, or None if they are not alike.
+    """
+
+    title: str
+    show: Callable[[int, int], tuple[list[Passage], list[Passage]] | None]
+
+
+@dataclass(frozen=True)
 class Likeness:
     """One kind of evidence for a whole class.
 
@@ -40,6 +51,7 @@ class Likeness:
     title: str
     strength: np.ndarray
     show: Callable[[int, int], tuple[list[Passage], list[Passage]]]
+    support: Support | None = None
 
 
 def marked(text: str, spans: Iterable[Span]) -> Passage:

@@ -82,11 +82,28 @@ def _closest(strength: np.ndarray) -> list[tuple[int, int]]:
     return [(i, int(row.argmax())) for i, row in enumerate(strength) if row.max() >= 1]
 
 
+def _support(
+    first: int, second: int, names: list[str], likenesses: list[Likeness]
+) -> Iterator[Comparison]:
+    """What else a flagged pair has in common, though it would not be flagged for that."""
+    for likeness in likenesses:
+        support = likeness.support
+        if (
+            support
+            and likeness.strength[first, second] < 1
+            and (sides := support.show(first, second))
+        ):
+            left, right = map(shortened, sides)
+            yield Comparison(
+                likeness.kind, support.title, (names[first], names[second]), (left, right)
+            )
+
+
 def _copy(members: np.ndarray, names: list[str], likenesses: list[Likeness]) -> Copy:
     within = np.ix_(members, members)
     twins = components(likenesses[0].strength[within] >= 1)
     is_first = twins == np.arange(len(members))
-    evidence = []
+    evidence, flagged = [], set()
     pairs: list[tuple[int, int]]
     for likeness in likenesses:
         strength = likeness.strength[within]
@@ -104,6 +121,10 @@ def _copy(members: np.ndarray, names: list[str], likenesses: list[Likeness]) -> 
                 title = f"numbers in {names[first]} that are right for the rows of {names[second]}"
             pair_names = names[first], names[second]
             evidence.append(Comparison(likeness.kind, title, pair_names, (left, right)))
+            if likeness.kind != "notebook":
+                flagged.add((min(first, second), max(first, second)))
+    for first, second in sorted(flagged):
+        evidence += _support(first, second, names, likenesses)
     identical = [tuple(names[i] for i in members[twins == twin]) for twin in np.unique(twins)]
     return Copy(
         tuple(names[index] for index in members),

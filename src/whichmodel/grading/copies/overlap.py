@@ -57,22 +57,24 @@ class Overlap:
         self.share_of_smaller = shared / np.minimum.outer(sizes, sizes)
         self.share_of_larger = shared / np.maximum.outer(sizes, sizes)
 
-    def weigh(self, families: np.ndarray, power: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    def weigh(self, families: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The weight of what each two works share, and the phrases that weigh anything."""
         members = sparse.csr_array((np.ones(len(families)), (families, self._rows)))
         holders = np.ravel((members @ self._held).sign().sum(axis=0))
         common = (holders >= MIN_CROWD) & (holders > len(set(families)) / 2)
-        rarity = np.where(common, 0, (2 / np.maximum(holders, 2)) ** power)
+        rarity = np.where(common, 0, 2 / np.maximum(holders, 2))
         weight = self._by_work(self._weights.multiply(rarity[None, :]).tocsr())
         return np.maximum(weight, weight.T), self._phrases[~common]
 
-    def reaches(self, amount: np.ndarray, tiers: Sequence[tuple[float, float]]) -> np.ndarray:
-        """1 or more where a tier's amount and its share of the smaller work are both met."""
-        met = [np.minimum(amount / least, self.share_of_smaller / share) for least, share in tiers]
-        return np.maximum.reduce(met)
-
     def _by_work(self, weights: sparse.csr_array) -> np.ndarray:
         return (weights @ self._held.T).toarray()[np.ix_(self._rows, self._rows)]
+
+
+def reaches(
+    weight: np.ndarray, share: np.ndarray, tiers: Sequence[tuple[float, float]]
+) -> np.ndarray:
+    """1 or more where a tier's least weight and its least share are both met."""
+    return np.maximum.reduce([np.minimum(weight / tier[0], share / tier[1]) for tier in tiers])
 
 
 def components(linked: np.ndarray) -> np.ndarray:

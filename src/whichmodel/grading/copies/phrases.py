@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _STRING = re.compile(r"""[rRbBfFuU]{0,2}["']""")
+_PRINT = re.compile(r"^[ \t]*print\(.*\)", re.MULTILINE)
 _FACTORS = np.array([hash(f"factor {place}") | 1 for place in range(64)], dtype=np.int64)
 _SKIPPED, _COMMENT, _TEXT, _VARIABLE, _OTHER = range(5)
 
@@ -38,7 +39,7 @@ class Code:
     """
 
     def __init__(self, source: str) -> None:
-        self._source, self._tokens = source, _TOKEN.findall(source)
+        self.source, self._tokens = source, _TOKEN.findall(source)
         read = np.array(list(map(_read, self._tokens)), dtype=np.int64).reshape(-1, 3)
         self._kinds = read[:, 0]
         self._kept = np.flatnonzero(self._kinds > _COMMENT)
@@ -46,7 +47,7 @@ class Code:
 
     def spans(self) -> list[Span]:
         """Where each item of ``shape`` and ``exact`` stands."""
-        spans = [found.span() for found in _TOKEN.finditer(self._source)]
+        spans = [found.span() for found in _TOKEN.finditer(self.source)]
         return [spans[index] for index in self._kept]
 
     def names(self) -> np.ndarray:
@@ -62,7 +63,7 @@ class Code:
 
     def wording_spans(self) -> list[Span]:
         """Where each item of ``wording`` stands."""
-        spans = [found.span() for found in _TOKEN.finditer(self._source)]
+        spans = [found.span() for found in _TOKEN.finditer(self.source)]
         places = [spans[index] for index in np.flatnonzero(self._kinds == _VARIABLE)]
         for index in self._remarks():
             start = spans[index][0]
@@ -71,6 +72,25 @@ class Code:
 
     def _remarks(self) -> np.ndarray:
         return np.flatnonzero((self._kinds == _COMMENT) | (self._kinds == _TEXT))
+
+
+class Outline:
+    """A cell's shape without its variables, its ``=`` signs and its lines that only print.
+
+    It stays much the same when a line is split in two, two are joined, or a check is deleted.
+    """
+
+    def __init__(self, code: Code) -> None:
+        source = _PRINT.sub(lambda line: " " * len(line[0]), code.source)
+        self._code = code if source == code.source else Code(source)
+        shape = self._code.shape
+        self._kept = np.flatnonzero((shape != hash("$")) & (shape != hash("=")))
+        self.tokens = shape[self._kept]
+
+    def spans(self) -> list[Span]:
+        """Where each item of ``tokens`` stands."""
+        spans = self._code.spans()
+        return [spans[index] for index in self._kept]
 
 
 def runs(tokens: np.ndarray, length: int) -> np.ndarray:
@@ -91,6 +111,11 @@ def prose(text: str) -> np.ndarray:
     """A hash for each run of words. Case and punctuation are dropped, and all numbers are alike."""
     words = np.array(list(map(_word, _WORD.findall(text))), dtype=np.int64)
     return np.convolve(words, _FACTORS[:WORD_RUN], "valid") if len(words) >= WORD_RUN else words[:0]
+
+
+def prose_words(text: str) -> list[tuple[int, Span]]:
+    """Each word's hash, as ``prose`` reads it, and where it stands."""
+    return [(_word(word[0]), word.span()) for word in _WORD.finditer(text)]
 
 
 def prose_spans(text: str) -> list[Span]:
