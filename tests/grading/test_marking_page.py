@@ -2,16 +2,19 @@
 
 import base64
 import io
+import json
 import random
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from matplotlib.figure import Figure
 
 from whichmodel.exercises import load_assignment
-from whichmodel.site.browser import chromium
+from whichmodel.site.browser import QUIET, chromium, find_chromium
 
 pytestmark = pytest.mark.needs_program("chromium")
 
@@ -20,8 +23,8 @@ NAMES = {"ann1": "Ann Archer", "bob2": "Bob Baker", "cyd3": "Cyd Cooper", "dee4"
 MARKUP = "</script><!--<script>window.ran = 1</script><img src=absent.png onerror='window.ran = 1'>"
 
 
-def png():
-    figure, file = Figure(figsize=(1, 1)), io.BytesIO()
+def png(width=1):
+    figure, file = Figure(figsize=(width, 1)), io.BytesIO()
     figure.savefig(file)
     return base64.b64encode(file.getvalue()).decode()
 
@@ -72,9 +75,18 @@ class Tab:
         self.page.on("request", lambda r: r.url != url and self.problems.append(r.url))
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.goto(url)
+        self._wait_until_open()
         if marker:
             self.page.select_option("#part", label=part)
             self.type(f"{marker}\n")
+
+    def _wait_until_open(self):
+        self.page.locator("#sign-in[open], #who:not(:empty)").first.wait_for()
+
+    def reload(self):
+        self.page.reload()
+        self._wait_until_open()
+        return self
 
     def type(self, keys):
         self.page.keyboard.type(keys)
@@ -187,10 +199,13 @@ def test_a_dispute_is_held_until_somebody_who_has_seen_it_settles_it(course, lap
     tam.go("ann1").type("f").save()
     uma.go("ann1").type("1").save()
     assert course.grade() == {} and "markers disagree" in course.said
-    uma.page.reload()
+    uma.reload()
     assert "Take 2, from Tam" in uma.text("#panel") and "Take 1, from you" in uma.text("#panel")
     assert uma.faults() == []
-    uma.type("l").save()
+    uma.type("k").go("ann1")
+    assert "2 from Tam." in uma.text("#panel")
+    uma.type("u").type("l").go("ann1").save()
+    assert "2 from Tam, overruled." in uma.text("#panel")
     assert course.grade() == {"ann1": 9}
     tam.save()
     assert course.grade() == {"ann1": 9}
@@ -207,7 +222,7 @@ def test_a_criterions_points_change_for_every_marker_and_can_be_undone(course, l
     assert course.grade() == {"ann1": 9, "bob2": 9}
     uma.set_worth(0, "0.5").save()
     assert course.grade() == {}
-    uma.page.reload()
+    uma.reload()
     assert "disputed" in uma.text("#panel")
     uma.set_worth(0, "0.5").save()
     assert course.grade() == {"ann1": 8.5, "bob2": 8.5}
@@ -267,7 +282,7 @@ def test_work_survives_a_reload_and_a_second_tab_but_not_a_changed_answer(course
     two.page.close()
     course.hand_in("bob2", course.notebook("bob2", "Another answer."))
     course.grade()
-    one.page.reload()
+    one.reload()
     assert "2 left" in one.text("nav") and one.warns_on_leaving()
     one.save()
     assert course.grade() == {"ann1": 10}
@@ -287,6 +302,75 @@ def test_another_laptop_saves_the_earlier_rows_and_sees_what_has_changed(course,
     assert course.grade() == {"ann1": 10, "bob2": 10}
 
 
+def test_marks_survive_the_killing_of_the_browser(course, browser, tmp_path):
+    def launch():
+        return browser.browser_type.launch_persistent_context(
+            tmp_path / "profile", executable_path=find_chromium(), args=QUIET
+        )
+
+    before = set(psutil.Process().children(recursive=True))
+    tab = Tab(launch(), course.out, "Tam")
+    first, second, _ = tab.listed()
+    started = set(psutil.Process().children(recursive=True)) - before
+    tab.type("f1").page.wait_for_timeout(500)
+    with tab.page.context.expect_event("close"):
+        for process in started:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+    with launch() as context:
+        tab = Tab(context, course.out)
+        assert "1 left" in tab.text("nav") and tab.points() == "1"
+        tab.save()
+    assert course.grade() == {first: 10, second: 9}
+
+
+def test_a_new_page_opens_on_the_first_answer_that_is_left(course, laptop):
+    tab = Tab(laptop(), course.out, "Tam")
+    first, second, third = tab.listed()
+    tab.type("f").go(third).type("1").save()
+    course.grade()
+    assert second in tab.reload().type("n").text("#position")
+
+
+def test_the_list_is_searched_by_text_and_by_name_once_names_are_shown(course, laptop):
+    def found(text):
+        tab.page.fill("#search", text)
+        return tab.page.locator("#reader-body button:visible").count()
+
+    course.hand_in("cyd3", course.notebook("cyd3", "It overfits, says Cyd Cooper."))
+    course.grade()
+    tab = Tab(laptop(), course.out, "Tam").go("bob2").type("1cToo vague\na")
+    texts = ("OVERFITS", "never falls", "vague", "cooper", "cyd3", "")
+    assert [found(text) for text in texts] == [1, 2, 1, 0, 0, 3]
+    tab.page.keyboard.press("Escape")
+    tab.type("na")
+    assert [found(text) for text in ("archer ann", "cyd3", "nobody", "")] == [1, 1, 0, 3]
+    assert "Ann Archer" in tab.type("archer\n").text("#position")
+
+
+def test_typed_points_and_ticks_beyond_the_question_come_back_as_they_were(course, laptop, table):
+    tab = Tab(laptop(), course.out, "Tam").set_worth(0, "2")
+    tab.go("ann1").type("f").go("bob2").type("2p1.5\n").go("cyd3").type("12p0.5\n")
+    path = tab.save()
+    rows = table(path, "student")
+    beyond = {id: json.loads(rows[id]["criteria"])[""] for id in ("ann1", "bob2", "cyd3")}
+    assert beyond == {"ann1": -1, "bob2": 0.5, "cyd3": -2.5}
+    assert course.grade() == {"ann1": 10, "bob2": 9.5, "cyd3": 8.5}
+    assert all("✓ Met" in course.feedback(id) for id in beyond)
+    path.unlink()
+    tab = Tab(laptop(), course.out, "Tam")
+    assert table(tab.save(), "student") == rows
+    assert "+0.5 by hand" in tab.go("bob2").text("#verdict")
+    path.unlink()
+    tab.set_worth(0, "1").set_worth(1, "0.25").save()
+    assert course.grade() == {"ann1": 9.25, "bob2": 8.75, "cyd3": 8}
+    path.write_bytes(path.read_bytes().replace(b"bob2,why,1.5,", b"bob2,why,1.75,"))
+    assert course.grade()["bob2"] == 9.75
+    assert tab.reload().go("bob2").points() == "1.75"
+    tab.save()
+    assert course.grade()["bob2"] == 9.75
+
+
 def test_two_classes_do_not_share_what_the_browser_keeps(course, laptop):
     context = laptop()
     Tab(context, course.out, "Tam").type("f")
@@ -295,11 +379,18 @@ def test_two_classes_do_not_share_what_the_browser_keeps(course, laptop):
     assert "3 left" in Tab(context, course.out, "Tam").text("nav")
 
 
-def test_without_storage_the_page_says_so_and_still_saves(course, laptop):
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "IDBFactory.prototype.open = () => { throw new Error('refused') }",
+        "IDBTransaction.prototype.commit = function () { this.abort() }",
+    ],
+)
+def test_without_storage_the_page_says_so_and_still_saves(course, laptop, fault):
     context = laptop()
-    context.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
+    context.add_init_script(fault)
     tab = Tab(context, course.out, "Tam").type("fff")
-    assert "not keeping your marks" in tab.text("header")
+    tab.page.get_by_text("not keeping your marks").wait_for()
     tab.save()
     assert course.grade() == {"ann1": 10, "bob2": 10, "cyd3": 10}
 
@@ -370,12 +461,10 @@ def test_every_view_passes_axe_and_the_rubric_needs_no_scrolling(course, laptop)
         tab.page.keyboard.press("Escape")
 
 
-def test_a_project_shows_its_text_its_figure_and_the_graders_outputs(
-    tmp_path, trees, grade, notebook, laptop
-):
-    folder = shutil.copytree(trees.folder, tmp_path / "project")
+def with_figure(trees, folder, project):
+    shutil.copytree(trees.folder, folder)
     with (folder / "assignment.toml").open("a") as file:
-        file.write("project = true\n")
+        file.write("project = true\n" if project else "")
     with (folder / "key.py").open("a") as file:
         file.write('key.report("whole", {"Is clear": 1})\nkey.figure("plot", {"Has axes": 1})\n')
         file.write('key.report("honest", {"Names a limit": 1})\n')
@@ -384,6 +473,17 @@ def test_a_project_shows_its_text_its_figure_and_the_graders_outputs(
     cell = f'{{"cell_type": "code", "metadata": {{}}, "outputs": [], "source": "{code}"}},'
     solution = re.sub(r'"cells": *\[', lambda found: found[0] + cell, solution)
     (folder / "solution.ipynb").write_text(solution, encoding="utf-8")
+    return folder
+
+
+def showing(picture):
+    return [{"output_type": "display_data", "data": {"image/png": picture}}]
+
+
+def test_a_project_shows_its_text_its_figure_and_the_graders_outputs(
+    tmp_path, trees, grade, notebook, laptop
+):
+    folder = with_figure(trees, tmp_path / "project", project=True)
     picture, forged = png(), [{"output_type": "stream", "text": "forged"}]
     work = notebook(load_assignment(folder), "ann1").add("print(6 * 7001)", outputs=forged)
     text = f"## Findings\n\n$a*b*c$ costs **$5**. ![](data:image/png;base64,{picture})"
@@ -401,3 +501,56 @@ def test_a_project_shows_its_text_its_figure_and_the_graders_outputs(
     )
     assert tab.type("[f").text("[aria-current]") == "honest 1 left"
     assert tab.problems == []
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "seen"),
+    [
+        ("import absent_plots as ap; ap.scatter()", "No module named 'absent_plots'", False),
+        ("open('flats.csv')", "FileNotFoundError", False),
+        ("1 / 0", "ZeroDivisionError", True),
+    ],
+)
+def test_a_project_that_fails_only_here_shows_what_was_saved(
+    tmp_path, trees, grade, notebook, laptop, code, error, seen
+):
+    folder, picture = with_figure(trees, tmp_path / "project", project=True), png(2)
+    raised = [{"output_type": "error", "ename": error, "evalue": ""}] if seen else []
+    work = notebook(load_assignment(folder), "ann1").add("print(6 * 7001)")
+    work.add(code, outputs=showing(picture) + raised)
+    (tmp_path / "a.ipynb").write_text(str(work), encoding="utf-8")
+    grade(folder, tmp_path / "a.ipynb", tmp_path / "out")
+    tab = Tab(laptop(), tmp_path / "out", "Tam").type("]")
+    saved, shown = tab.page.locator(f"#work img[src$='{picture}']"), tab.text("#work")
+    assert "the setup and the brief" in shown and "Ready." not in shown
+    if seen:
+        assert "42006" in shown and "student saved" not in shown and not saved.count()
+        return
+    assert saved.is_visible() and shown.count(error) == shown.count("student saved") == 1
+    assert "Mock" not in shown and "42006" not in shown and tab.faults() == []
+    tab.page.get_by_label("Show the grader's run").check()
+    assert "42006" in tab.text("#work") and not saved.is_visible()
+
+
+@pytest.mark.parametrize("drawn", ["", "; ax.axhline(0); ax.plot([1, 2])"])
+def test_a_figure_that_fails_only_here_is_shown_as_saved_and_enter_leads_to_it(
+    tmp_path, trees, grade, notebook, laptop, drawn
+):
+    folder, picture = with_figure(trees, tmp_path / "homework", project=False), png(2)
+    work = notebook(load_assignment(folder), "ann1")
+    code = "import matplotlib.pyplot as plt; plot, ax = plt.subplots(); ap.scatter(ax=ax)"
+    work.answer("plot", f"import absent_plots as ap; {code}{drawn}")["plot"]["outputs"] = showing(
+        picture
+    )
+    (tmp_path / "a.ipynb").write_text(str(work), encoding="utf-8")
+    grade(folder, tmp_path / "a.ipynb", tmp_path / "out")
+    tab = Tab(laptop(), tmp_path / "out", "Tam").type("f")
+    assert "“whole” has 1 left: Enter goes there" in tab.text("#status")
+    assert tab.type("\n").text("[aria-current]") == "whole 1 left"
+    assert "plot” has 1 left" in tab.type("f1\n").text("#status")
+    assert "plot" in tab.type("\n").text("[aria-current]")
+    assert tab.text("#work .part h2 >> nth=0") == "Figure, as saved in their notebook"
+    assert tab.page.locator("#work img").first.get_attribute("src").endswith(picture)
+    assert "absent_plots" in tab.text("#work .warning")
+    assert ("As the grader drew it" in tab.text("#work")) == bool(drawn)
+    assert "Nothing is left. Save" in tab.type("f").text("#status")

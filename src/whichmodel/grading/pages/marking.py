@@ -34,6 +34,7 @@ SCRIPTS = (
     "work.js",
     "actions.js",
     "panel.js",
+    "list.js",
     "main.js",
 )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from whichmodel.exercises.kinds import Figure
 from whichmodel.grading.marks import COLUMNS, PAGE_COLUMNS, Entry
 from whichmodel.grading.pages.marking_seats import Seats
 from whichmodel.grading.pages.marking_work import text_html
@@ -58,6 +59,7 @@ class Index:
             "key": self._seats.salt + self._standing.assignment.name,
             "columns": COLUMNS + PAGE_COLUMNS,
             "outOf": self._standing.assignment.max_score,
+            "project": self._standing.assignment.project,
             "questions": questions,
             "works": self._works,
             "rows": self._rows,
@@ -85,6 +87,7 @@ class Index:
                     "prompt": text_html(prompts[question.name]),
                     "points": question.points,
                     "written": question.written,
+                    "figure": isinstance(question.kind, Figure),
                     "report": not question.has_variable,
                     "criteria": criteria,
                 }

@@ -9,10 +9,18 @@ from typing import Any
 from markupsafe import Markup
 
 from whichmodel.exercises import Assignment
+from whichmodel.grading.evidence import name_cell, saw
 from whichmodel.grading.layout import Layout
-from whichmodel.grading.notebooks import Cell, Output, checked_outputs, read_notebook, was_run
+from whichmodel.grading.notebooks import (
+    Cell,
+    Output,
+    checked_outputs,
+    read_notebook,
+    was_run,
+    words,
+)
 from whichmodel.grading.pages.templating import markdown
-from whichmodel.grading.records import Store, digest
+from whichmodel.grading.records import CellError, Record, Store, digest
 from whichmodel.grading.results import Result
 
 #: A picture that was pasted into a text cell: Jupyter attaches it, and Colab writes it in place.
@@ -41,6 +49,18 @@ def text_html(source: str) -> str:
     return str(markdown(source)).replace(' style="text-align:', ' class="')
 
 
+def _unseen_failures(record: Record, cells: list[Cell]) -> list[CellError]:
+    """What failed in the grader's run, and did not in the one that the student saved."""
+    failed = {
+        name_cell(cells, index): cell for index, cell in enumerate(cells) if cell.saved("error")
+    }
+    return [
+        error
+        for error in record.errors
+        if not (error.place in failed and saw(failed[error.place], error.error))
+    ]
+
+
 class WorkBlocks:
     """A cell's source, or a picture, gets a block where it is first met and is named after that."""
 
@@ -55,7 +75,8 @@ class WorkBlocks:
 
     @cached_property
     def _released(self) -> set[str]:
-        return {cell.source for cell in self._layout.released if not self._layout.is_stub(cell)}
+        layout = self._layout
+        return {words(cell.source) for cell in layout.released if not layout.is_stub(cell)}
 
     def blocks(self, name: str, result: Result) -> Iterator[Markup]:
         record, pictures = result.record, self._store.pictures(result.record.file)
@@ -63,14 +84,18 @@ class WorkBlocks:
             cells = read_notebook(result.submission.read())
         except ValueError:
             cells = []
-        rerun = bool(pictures.outputs) and (self._assignment.project or not was_run(cells))
-        shown = [
-            checked_outputs(pictures.outputs.get(str(index))) if rerun and cell.code else None
+        captured = bool(pictures.outputs) and (self._assignment.project or not was_run(cells))
+        failures = _unseen_failures(record, cells) if was_run(cells) else []
+        if captured and record.unread and not record.key_error and was_run(cells):
+            failures.append(CellError("", "", record.unread))  # the run was given up
+        here = [
+            checked_outputs(pictures.outputs.get(str(index))) if captured and cell.code else None
             for index, cell in enumerate(cells)
         ]
         work = {
-            "cells": list(map(self._cell, cells, shown)),
-            "rerun": rerun,
+            "cells": [self._cell(*pair, bool(failures)) for pair in zip(cells, here, strict=True)],
+            "rerun": captured and not failures,
+            "failures": [failure._asdict() for failure in failures],
             "sections": self._layout.sections(cells),
             "marks": {
                 name: {"answer": mark.answer, "points": mark.points, "message": mark.message}
@@ -79,7 +104,7 @@ class WorkBlocks:
             "points": result.points,
             "expected": record.expected,
             "references": {name: list(found.items()) for name, found in record.references.items()},
-            "errors": [error._asdict() for error in record.errors],
+            "errors": [error._asdict() for error in record.errors if error not in failures],
             "figures": {
                 name: self._output(Output("image/png", png))
                 for name, png in pictures.figures.items()
@@ -89,8 +114,9 @@ class WorkBlocks:
         self._new.clear()
         yield json_block(name, work)
 
-    def _cell(self, cell: Cell, rerun: tuple[Output, ...] | None) -> dict[str, Any]:
-        outputs = cell.outputs if rerun is None else rerun
+    def _cell(self, cell: Cell, here: tuple[Output, ...] | None, failed: bool) -> dict[str, Any]:
+        """``here`` is what the grader's run showed. If that failed, the saved outputs go first."""
+        outputs = cell.outputs if here is None or failed else here
         if cell.kind == "markdown":
             outputs += checked_outputs(_PASTED.findall(cell.source))
             source = self._once("markdown", cell.source, text_html)
@@ -99,8 +125,9 @@ class WorkBlocks:
         return {
             "kind": cell.kind,
             "source": source,
-            "released": cell.source in self._released,
+            "released": words(cell.source) in self._released,
             "outputs": [self._output(output) for output in outputs],
+            "graderOutputs": list(map(self._output, here)) if failed and here is not None else None,
         }
 
     def _output(self, output: Output) -> tuple[str, str]:

@@ -4,12 +4,18 @@
 const asText = (text) => (/^[-=+@]/.test(text) ? `'${text}` : text);
 const quoted = (cell) => (/[",;\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
 
+/** The ticks, and under "" any points beyond them. A row that does not add up has been edited. */
+function addingUp({ criteria, points }) {
+  const beyond = rounded(points - sum(Object.values(criteria)));
+  return beyond ? { ...criteria, "": beyond } : criteria;
+}
+
 function csvLine(row) {
   const cells = {
     ...row,
     points: String(row.points ?? ""),
     reason: asText(row.reason),
-    criteria: row.criteria ? JSON.stringify(row.criteria) : "",
+    criteria: row.criteria ? JSON.stringify(addingUp(row)) : "",
     overrules: row.overrules.join(" "),
   };
   return PAGE.columns.map((column) => quoted(cells[column])).join(",");

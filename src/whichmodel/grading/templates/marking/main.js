@@ -1,13 +1,18 @@
 // Drawing the page after each change, and the keys and buttons that are always there.
 
 let drawn = {}; // what the left side shows
+let offered; // the question that the status line says Enter goes to
 
-const say = (text) => (byId("status").textContent = text);
+function say(text, group) {
+  byId("status").textContent = text;
+  offered = group;
+}
+
 const hasTyping = (target) => Boolean(target.enter) && target.value !== target.defaultValue;
 
 function drawHeader() {
   const tab = (group) => {
-    const left = group.items.filter(isLeft).length;
+    const left = countLeft(group);
     const attributes = {
       id: `group-${place.groups.indexOf(group)}`,
       "aria-current": group === place.group && "true",
@@ -60,9 +65,19 @@ function act(action) {
   draw();
 }
 
+/** Another question may be another marker's, so it is offered, and not gone to. */
 function next() {
   if (goToNextLeft()) return;
-  say(unsavedRows().length ? "Nothing is left here. Save your marks." : "Nothing is left here.");
+  const group = nextUnfinished();
+  const left = group
+    ? `This question is done. “${group.title}” has ${countLeft(group)} left: Enter goes there.`
+    : "Nothing is left.";
+  say(unsavedRows().length ? `${left} Save your marks.` : left, group);
+}
+
+function goOn() {
+  const group = offered;
+  act(group ? () => goTo(firstLeft(group), group) : next);
 }
 
 function settle(action) {
@@ -91,9 +106,9 @@ function editComment(old) {
   byId("edit").showModal();
 }
 
-function read(title, body) {
+function read(title, ...body) {
   byId("reader-title").textContent = title;
-  byId("reader-body").replaceChildren(body);
+  byId("reader-body").replaceChildren(...body);
   byId("reader").showModal();
   byId("reader-body").focus();
   byId("reader-body").scrollTop = 0;
@@ -101,31 +116,22 @@ function read(title, body) {
 
 function showNotebook() {
   const { work } = place.item;
-  read(labelOf(work), withoutAuthor(notebookView(block(work.code)), work));
+  const content = block(work.code);
+  const view = element("div", {}, failureView(content), notebookView(content));
+  read(labelOf(work), withoutAuthor(view, work));
 }
 
 function showList() {
-  const line = (item) => {
-    const { said, mark, done } = stateOf(item);
-    const onclick = () => {
-      byId("reader").close();
-      act(() => goTo(item));
-    };
-    const cells = [
-      element("button", { class: "quiet", onclick }, labelOf(item.work)),
-      item.asked.name || "the whole work",
-      done ? String(mark?.points ?? "accepted") : "left",
-      said.map(whose).join(", "),
-      mark && markInBrief(mark, item.asked),
-    ];
-    return element("tr", {}, cells.map((cell) => element("td", {}, cell)));
+  const choose = (item) => {
+    byId("reader").close();
+    act(() => goTo(item));
   };
-  const heads = ["Student", "Question", "Points", "From", "Criteria and comments"];
-  const head = element("tr", {}, heads.map((text) => element("th", {}, text)));
-  read(place.group.title, element("table", {}, head, place.group.items.map(line)));
+  read(place.group.title, ...listView(place.group.items, choose));
+  byId("search").focus();
 }
 
 function start(name, part) {
+  say("");
   signIn(name);
   recoverComments();
   choosePart(part);
@@ -149,7 +155,7 @@ function askWho() {
 
 /** By key: the button that does the same, if there is one, and what is done. */
 const COMMANDS = new Map([
-  ["enter", ["next", () => act(next)]],
+  ["enter", ["next", goOn]],
   ["arrowleft", ["previous", () => act(() => stepItem(-1))]],
   ["arrowright", ["following", () => act(() => stepItem(1))]],
   ["[", ["", () => act(() => stepGroup(-1))]],
@@ -244,13 +250,13 @@ function listen() {
   });
 }
 
-function openPage() {
+async function openPage() {
   if (!ITEMS.length) {
     byId("nothing").textContent = "There is nothing to mark by hand, and no mark is held.";
     document.querySelector(".tools").hidden = true;
     return;
   }
-  openStorage(() => setTimeout(drawWhenIdle));
+  await openStorage(() => setTimeout(drawWhenIdle));
   listen();
   if (setting("marker")) start(setting("marker"), setting("part") ?? place.part);
   else askWho();

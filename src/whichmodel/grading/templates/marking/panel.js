@@ -64,11 +64,12 @@ function offersView(item, ui) {
 }
 
 /** The rows of other markers, which a change here would overrule. */
-function othersView(item, { said, disputed }) {
+function othersView(item, { said, mark, disputed }) {
   const rows = rowsAbout(item).filter((row) => !said.includes(row) || !(disputed || isOwn(row)));
   return rows.map((row) => {
     const what = row.points === null ? "Accepted" : pointsOf(row, item.asked);
-    const overruled = said.includes(row) ? "" : ", overruled";
+    const holds = said.includes(row) || row.points === null || what === mark?.points;
+    const overruled = holds ? "" : ", overruled";
     return element("p", { class: "note" }, `${what} from ${whose(row)}${overruled}.`);
   });
 }

@@ -23,13 +23,22 @@ function choosePart(part) {
   place.groups = groups.filter((group) => group.items.length);
   keepSetting("part", place.part);
 
-  const [title, key] = setting("place") ?? [];
-  const last = place.groups.find((group) => group.title === title);
-  const group = last ?? place.groups.find(({ items }) => items.some(isLeft)) ?? place.groups[0];
   place.group = place.item = undefined;
-  if (group) goTo(group.items.find((item) => placeKey(item) === key) ?? firstLeft(group), group);
+  if (place.groups.length) resume();
 }
 
+/** Go to where the marker was, unless that is marked and saved and something else is left. */
+function resume() {
+  const [title, key] = setting("place") ?? [];
+  const group = place.groups.find((each) => each.title === title) ?? place.groups[0];
+  const item = group.items.find((each) => placeKey(each) === key);
+  const inHand = item && (isLeft(item) || unsavedRows().includes(ownRows().get(rowKey(item))));
+  const unfinished = !inHand && [group, ...place.groups].find(countLeft);
+  if (unfinished) goTo(firstLeft(unfinished), unfinished);
+  else goTo(item ?? group.items[0], group);
+}
+
+const countLeft = (group) => group.items.filter(isLeft).length;
 const firstLeft = (group) => group.items.find(isLeft) ?? group.items[0];
 
 function goTo(item, preferred = place.group) {
@@ -52,6 +61,12 @@ const stepGroup = (step) => goToGroup(beside(place.groups, place.group, step));
 
 /** Whether a report is marked on all its questions before the next, so as to be read once. */
 const readsThrough = () => setting("through") ?? true;
+
+/** The next question with answers left. */
+function nextUnfinished() {
+  const here = place.groups.indexOf(place.group);
+  return [...place.groups.slice(here + 1), ...place.groups.slice(0, here)].find(countLeft);
+}
 
 /** Otherwise it never goes on to another question, which may be another marker's. */
 function goToNextLeft() {

@@ -22,10 +22,26 @@ function valuesView(pairs) {
   return element("dl", {}, pairs.map(pair));
 }
 
+/** The grader's figure or, if there is none or its run failed, the pictures in the question's cells. */
+function figureView({ name }, content) {
+  const drawn = content.figures[name] && picture(content.figures[name], "The student's figure");
+  const own = sectionOf(content, name).filter((cell) => !cell.released);
+  const pictures = own.flatMap((cell) => cell.outputs).filter(([kind]) => kind.startsWith("image/"));
+  if (!pictures.length || (drawn && !content.failures.length)) return drawn && titled("Figure", drawn);
+  const source = content.rerun ? "from their cells for this question" : "as saved in their notebook";
+  return titled(
+    `Figure, ${source}`,
+    pictures.map((each) => picture(each, "A picture in the question's cells")),
+    drawn
+      ? folded("As the grader drew it", drawn)
+      : element("p", { class: "note" }, `The grader's run drew nothing in “${name}”.`),
+  );
+}
+
 function answerView({ asked, earlier }, content) {
   const { answer, points, message } = content.marks[asked.name] ?? {};
-  const figure = content.figures[asked.name];
-  let view = figure ? picture(figure, "The student's figure") : prose(answer || "(none)");
+  const figure = asked.figure && figureView(asked, content);
+  let view = prose(answer || "(none)");
   if (!asked.written) {
     view = valuesView([
       ["Read as", answer || "(none)"],
@@ -33,7 +49,7 @@ function answerView({ asked, earlier }, content) {
       [`The grader gives ${points ?? 0} of ${asked.points}`, message ?? ""],
     ]);
   }
-  const present = !asked.report && titled(figure ? "Figure" : "Answer", view);
+  const present = !asked.report && (figure || titled("Answer", view));
   const old = earlier && titled(
     `Before it changed, this had ${earlier.points} of ${asked.points}`,
     earlier.answer && !figure && prose(earlier.answer),
@@ -49,8 +65,10 @@ function referencesView({ asked }, content) {
 
 function errorsView({ asked }, content) {
   const errors = content.errors.filter(({ question }) => question === asked.name || !question);
-  const line = ({ place, error }) => element("pre", { class: "output error" }, `${place}: ${error}`);
-  return errors.length > 0 && titled("Errors when the grader ran it", errors.map(line));
+  return [
+    failureView(content, asked.name),
+    errors.length > 0 && titled("Errors when the grader ran it", errors.map(errorView)),
+  ];
 }
 
 /** One automatic answer beside the key's. It opens to its cells. */
@@ -101,7 +119,7 @@ function workView(item) {
   } else {
     const cells = titled("Their cells for this question", sectionView(content, asked.name));
     // The cell of an answer in words seldom adds to it, and the work that it speaks of does.
-    const inWords = asked.written && !content.figures[asked.name];
+    const inWords = asked.written && !asked.figure;
     const rest = inWords ? [automatic, cells] : [cells, automatic];
     parts = [answerView(item, content), values, errors, rest];
   }
