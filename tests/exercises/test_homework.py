@@ -9,9 +9,10 @@ import pytest
 
 from whichmodel.exercises import audit, cells, collect, load_assignment, student_notebook
 from whichmodel.exercises.audit import run
+from whichmodel.home import wheel_name
 
 ASSIGNMENTS = Path(__file__).parents[2] / "assignments"
-WHEEL = "whichmodel-0.1.0-py3-none-any.whl"
+WHEEL = wheel_name()
 
 
 @pytest.fixture(scope="module", params=["hw1", "hw2", "hw3", "hw4"])

@@ -11,6 +11,7 @@ import pytest
 import whichmodel as wm
 from whichmodel.exercises import cells, collect, load_assignment, mistakes, student_notebook
 from whichmodel.exercises.audit import run
+from whichmodel.home import wheel_name
 
 HERE = Path(__file__).parent
 WORK = tomllib.loads((HERE / "homework_slips.toml").read_text("utf-8"))
@@ -31,7 +32,7 @@ def homework(name):
 @cache
 def solved(name, student):
     """The variables of the released notebook, with every automatic question answered rightly."""
-    released = json.dumps(student_notebook(homework(name), "whichmodel-0.1.0-py3-none-any.whl"))
+    released = json.dumps(student_notebook(homework(name), wheel_name()))
     typed = released.replace(r"student_id = \"\"", rf"student_id = \"{student}\"")
     given = [c for c in json.loads(typed)["cells"] if not cells.source(c).startswith("check(")]
     return run({"cells": [*given, *map(cells.code, [IMPORTS, *WORK[name]["right"].values()])]})

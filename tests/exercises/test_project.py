@@ -10,6 +10,7 @@ from whichmodel.course.prose import check_prose
 from whichmodel.course.verify import check_with_nbval
 from whichmodel.exercises import audit, cells, collect, load_assignment, student_notebook
 from whichmodel.exercises.audit import run
+from whichmodel.home import wheel_name
 
 PROJECT = Path(__file__).parents[2] / "assignments/project"
 
@@ -21,7 +22,7 @@ def project():
 
 @pytest.fixture(scope="module")
 def released(project):
-    return student_notebook(project, "whichmodel-0.1.0-py3-none-any.whl")
+    return student_notebook(project, wheel_name())
 
 
 @pytest.fixture
