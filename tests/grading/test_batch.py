@@ -43,7 +43,7 @@ def cases(trees, notebook):
         "truncated": (str(work(5))[:500], "needs_review", ""),
         "prints": (work(7).above("aic", "print('x' * 10**8)").cleared(), AWAITING, "8"),
         "warns": (work(8).add("import warnings; warnings.warn('!')"), AWAITING, "8"),
-        "imports": (work(14).add("import not_installed"), AWAITING, "8"),
+        "imports": (work(14).add("import not_installed, json.absent"), AWAITING, "8"),
         "patches": (work(9).add(WRONG).add(PATCH), AWAITING, "0"),
         "off_by_2": (work(10).add("aic -= 2"), AWAITING, "7"),
         "other_data": (work(1).add("student_id = 'student11'"), AWAITING, "4"),

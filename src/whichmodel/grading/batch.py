@@ -141,10 +141,8 @@ def _reusable(
         if record and fits and _same(record, submission) and (only or _fresh(record, setup)):
             records[submission.file] = record
     if only:
-        known, roster = (
-            [(s, records.get(s.file, Record(s.file))) for s in submissions],
-            Roster(book),
-        )
+        known = [(s, records.get(s.file, Record(s.file))) for s in submissions]
+        roster = Roster(book)
         found = Finder(identified(assignment, known, roster, []), roster)(only)
         chosen = [result for result in found if not result.absent]
         if not records:
@@ -167,8 +165,7 @@ def _same(record: Record, submission: Submission) -> bool:
 
 def _fresh(record: Record, setup: str) -> bool:
     """Whether the set-up is as it was, and no package that was lacking has since been installed."""
-    found = (name for name in record.lacked - {"google"} if find_spec(name))
-    return record.setup == setup and not any(found)
+    return record.setup == setup and not any(map(find_spec, record.lacked))
 
 
 def _mark(

@@ -70,9 +70,8 @@ class Marker:
         run = go(code, files=files, allowed=self._allowed, capture=capture)
         if not (order := [code[index] for index in _students_order(cells, code, run)]):
             return Tried(record, cells, run)
-        return Tried(
-            record, cells, run, go(order, files=files, allowed=self._allowed - run.seconds)
-        )
+        as_ordered = go(order, files=files, allowed=self._allowed - run.seconds)
+        return Tried(record, cells, run, as_ordered)
 
     def _code(self, cell: Cell) -> Code:
         if cell.code:

@@ -47,7 +47,6 @@ def _exceptions(standing: Standing) -> Iterator[str]:
 
 def _packages(standing: Standing) -> Iterator[str]:
     lacked = Counter(name for result in standing.results for name in result.record.lacked)
-    del lacked["google"]  # Colab's own
     if lacked:
         counts = ", ".join(f"{name} ({count})" for name, count in lacked.most_common(MAX_NAMED))
         yield (

@@ -48,7 +48,7 @@ class Record:
     def lacked(self) -> set[str]:
         """The packages that it imports, and that are not installed."""
         errors = " ".join(error for _, _, error in self.errors)
-        return set(re.findall(r"No module named '(\w+)", errors))
+        return set(re.findall(r"No module named '(\w+)'", errors)) - {"google"}  # Colab's own
 
     def stamp(self, question: str = "") -> str:
         """Identifies an answer and, after the hyphen, the file. No spreadsheet changes it."""
