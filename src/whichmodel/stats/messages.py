@@ -5,12 +5,13 @@ import numbers
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from types import FrameType
 from typing import Any, get_args
 
 _SILENT = ContextVar("silent", default=False)
+_SELECTED_FITS_ALLOWED = ContextVar("selected_fits_allowed", default=False)
 
 
 class ModelWarning(UserWarning):
@@ -43,14 +44,27 @@ def warn(message: str) -> None:
         warnings.warn(message, ModelWarning, stacklevel=caller()[1])
 
 
-@contextmanager
-def silence() -> Iterator[None]:
+def silence() -> AbstractContextManager[None]:
     """Hold back `warn` in this thread, for a loop that reports on its resamples as a whole."""
-    token = _SILENT.set(True)
+    return _switched_on(_SILENT)
+
+
+def selected_fits_allowed() -> AbstractContextManager[None]:
+    """Let this thread resample a fit that a search chose: inside `select=`, and in a key."""
+    return _switched_on(_SELECTED_FITS_ALLOWED)
+
+
+def selected_fits_are_allowed() -> bool:
+    return _SELECTED_FITS_ALLOWED.get()
+
+
+@contextmanager
+def _switched_on(switch: ContextVar[bool]) -> Iterator[None]:
+    token = switch.set(True)
     try:
         yield
     finally:
-        _SILENT.reset(token)
+        switch.reset(token)
 
 
 def listing(items: Iterable[Any], most: int = 8) -> str:

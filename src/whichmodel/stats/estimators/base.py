@@ -12,7 +12,7 @@ from ..formula import Formula, Submodel
 from ..matrix.design import Design, Encoded
 from ..matrix.frame import Response, numeric_response
 from ..matrix.values import Values
-from ..messages import warn
+from ..messages import listing, warn
 from .estimate import PROBLEMS, Estimate, Scores
 from .qr import QR, factorise, merge
 from .scorer import Scorer
@@ -36,6 +36,8 @@ class Estimator(ABC):
     weights_are_counts: ClassVar[bool] = False  # of how often a row was seen; or else precisions
     reports_rss: ClassVar[bool] = False  # whether tables show sums of squares, as R's lm does
     loss_name: ClassVar[str] = "squared error"  # what `row_losses` measures
+    deviances_compare: ClassVar[bool] = True  # or else submodels are ordered by log-likelihood
+    fixed_dispersion: ClassVar[bool] = False  # whether the mean alone decides the variance
 
     def __init__(self, design: Design, family: Any = None, known_qr: QR | None = None) -> None:
         """`family` is an instance of `family_class`. `known_qr` saves factoring the design."""
@@ -53,7 +55,21 @@ class Estimator(ABC):
     @property
     def n(self) -> int:
         """The number of observations that criteria count. For rows, use `design.n`."""
-        return self.design.n
+        return self.design.n if self.people is None else int(self.people.sum())
+
+    @property
+    def people(self) -> np.ndarray | None:
+        """How many people each row counts, for a 0/1 response with weights."""
+        return None
+
+    def one_row_each(self) -> Self:
+        """The same model, with one row for each of its `people`."""
+        return self
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        """Each row's group, for a random intercept."""
+        return None
 
     @property
     def deviance_name(self) -> str:
@@ -109,6 +125,24 @@ class Estimator(ABC):
         if len(kept) == self.design.layout.width:
             return ()
         return tuple(name for j, name in enumerate(self.design.layout.names) if j not in kept)
+
+    def warn_of_aliasing(self) -> None:
+        if self.aliased:
+            cause = "they are constant, empty or determined by earlier columns"
+            if self.estimate.rank == self.design.n:
+                cause = f"there are only {self.design.n} rows"
+            warn(
+                f"These columns are aliased and have no coefficient, as {cause}: "
+                f"{listing(self.aliased)}."
+            )
+
+    def warn_of_overdispersion(self) -> None:
+        """Name the family to use, if counts vary plainly more than this one allows."""
+        return
+
+    def allowing_overdispersion(self) -> "Estimator":
+        """The estimator to make intervals from: one that does not take the variance on trust."""
+        return self
 
     def warn_of_problem(self, role: str = "The model") -> None:
         if problem := self.estimate.problem:

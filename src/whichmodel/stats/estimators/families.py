@@ -37,6 +37,7 @@ class Binomial(GLM):
     mean_range = (0.0, 1.0)
     continuous = False
     extra_parameters = 0
+    fixed_dispersion = True
 
     @classmethod
     def read_response(cls, values: Values, weights: np.ndarray | None, label: str) -> Response:
@@ -78,6 +79,7 @@ class Poisson(GLM):
     name = "poisson"
     family_class = families.Poisson
     continuous = False
+    fixed_dispersion = True
     extra_parameters = 0
 
     @classmethod

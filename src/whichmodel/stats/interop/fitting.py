@@ -9,7 +9,7 @@ from ..estimators import Estimator
 from ..estimators.registry import build_estimator
 from ..formula import parse
 from ..matrix.evaluation import as_table
-from ..messages import caller, listing, warn
+from ..messages import caller
 from .foreign import read_fit
 from .results import FittedModel, to_statsmodels
 
@@ -43,17 +43,9 @@ def fit(formula: str, data: Any, *, family: Any = None, weights: Any = None) -> 
     {'Intercept': -1.838, 'Temp': 0.068}
     """
     estimator = estimator_of_formula(formula, data, family, weights)
-    rank = estimator.estimate.rank
-    if not rank:
+    if not estimator.estimate.rank:
         raise ValueError(f"The model {estimator.formula} has no coefficients to estimate.")
-    if estimator.aliased:
-        cause = "they are constant, empty or determined by earlier columns"
-        if rank == estimator.design.n:
-            cause = f"there are only {rank} rows"
-        warn(
-            f"These columns are aliased and have no coefficient, as {cause}: "
-            f"{listing(estimator.aliased)}."
-        )
+    estimator.warn_of_aliasing()
     estimator.warn_of_problem()
     return to_statsmodels(estimator)
 

@@ -24,10 +24,15 @@ class FittedModel(LazyWrapper):
         Columns that earlier ones determine. They have no coefficient; R prints NA.
     n_dropped : int
         Rows left out for a missing value or a zero weight.
+    selected : bool
+        Whether a search chose this model. Resampling refuses it then, as it would leave the
+        search out.
     """
 
-    def __init__(self, estimator: Estimator, options: dict[str, Any] | None = None) -> None:
-        self.estimator = estimator
+    def __init__(
+        self, estimator: Estimator, options: dict[str, Any] | None = None, selected: bool = False
+    ) -> None:
+        self.estimator, self.selected = estimator, selected
         self.options = options or {}  # those of statsmodels' `fit` that choose a covariance
         if options:
             self.unwrapped()  # so that a mistake in them is reported at once
@@ -37,11 +42,11 @@ class FittedModel(LazyWrapper):
 
     def make_results(self) -> Any:
         model = self._make_model()
-        model.refit = partial(type(self), self.estimator)
+        model.refit = partial(type(self), self.estimator, selected=self.selected)
         return model.results(**self.options)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.estimator, self.options)
+        return type(self), (self.estimator, self.options, self.selected)
 
     def __repr__(self) -> str:
         return f"<fit of {self.formula} to {self.estimator.design.n} rows>"
@@ -77,7 +82,7 @@ class FittedModel(LazyWrapper):
         """This fit with a robust covariance, as in statsmodels."""
         use_t = self.use_t if use_t is None else use_t
         covariance = {"cov_type": cov_type, "cov_kwds": options, "use_t": use_t}
-        return type(self)(self.estimator, covariance)
+        return type(self)(self.estimator, covariance, self.selected)
 
     def outlier_test(self, *args: Any, **options: Any) -> pd.DataFrame:
         """Test each row's studentised residual, as in statsmodels."""
@@ -151,5 +156,5 @@ class GLMFit(FittedModel, LazyGLMWrapper):
 RESULTS: dict[str, type[FittedModel]] = {"lm": LinearFit, "glm": GLMFit}
 
 
-def to_statsmodels(estimator: Estimator) -> FittedModel:
-    return RESULTS[estimator.reported_as](estimator)
+def to_statsmodels(estimator: Estimator, *, selected: bool = False) -> FittedModel:
+    return RESULTS[estimator.reported_as](estimator, selected=selected)
