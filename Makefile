@@ -5,8 +5,9 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 p
 	$$p $(RECENT) 2>/dev/null && echo $$p && break; done)
 BIN = .venv/bin
 READY = .venv/ready
+PANDAS2 = .venv/pandas2
 
-.PHONY: site pdf test lint bench lock
+.PHONY: site pdf test test-pandas2 lint bench lock
 
 site: $(READY)
 	$(BIN)/whichmodel build
@@ -15,9 +16,16 @@ pdf: $(READY)
 	$(BIN)/whichmodel build --pdf
 
 # Each worker has a core to itself, so more threads for linear algebra would only slow it.
+ONE_THREAD = OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 MKL_NUM_THREADS=1
+PYTEST = -m pytest -n auto --maxprocesses 4 --dist worksteal
+
 test: $(READY)
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 \
-		$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
+	$(ONE_THREAD) $(BIN)/python $(PYTEST)
+
+# What a student runs, on Colab's pandas. That has no wheels after Python 3.13.
+test-pandas2: $(PANDAS2)/ready
+	$(ONE_THREAD) $(PANDAS2)/bin/python $(PYTEST) \
+		tests/stats tests/reference tests/exercises tests/datasets src/whichmodel/stats
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -40,4 +48,15 @@ $(READY): requirements.lock pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.lock
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --editable .
+	touch $@
+
+# A second environment, which has its own pandas and reads everything else from the first.
+SITE_PACKAGES = -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
+$(PANDAS2)/ready: $(READY)
+	$(BIN)/python -m venv --clear --without-pip $(PANDAS2)
+	echo "import site; site.addsitedir(r'$$($(BIN)/python $(SITE_PACKAGES))')" \
+		> "$$($(PANDAS2)/bin/python $(SITE_PACKAGES))/first.pth"
+	$(PANDAS2)/bin/python -m pip install --quiet --disable-pip-version-check \
+		--only-binary pandas pandas==2.2.3
+	$(PANDAS2)/bin/python -c 'import pandas; assert pandas.__version__ == "2.2.3"'
 	touch $@

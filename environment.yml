@@ -9,7 +9,7 @@ dependencies:
   - matplotlib-base>=3.9
   - numba>=0.61
   - numpy>=2
-  - pandas>=3
+  - pandas>=2.2.2
   - scikit-learn>=1.6
   - scipy>=1.14
   - statsmodels>=0.15,<0.16

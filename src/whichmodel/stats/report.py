@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .messages import terms_text
+from .tables import separate_copy
 
 _IN_THE_DATAS_UNITS = {"estimate", "std_error", "ci_low", "ci_high", "rss", "deviance", "error"}
 
@@ -46,7 +47,7 @@ def table_property(build: Callable[[Any], pd.DataFrame]) -> Any:
     def read(result: Report) -> pd.DataFrame:
         if build.__name__ not in result._tables:
             result._tables[build.__name__] = build(result)
-        return result._tables[build.__name__].copy(deep=False)  # pandas copies on writing
+        return separate_copy(result._tables[build.__name__])
 
     return property(read)
 

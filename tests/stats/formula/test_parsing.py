@@ -47,7 +47,7 @@ def test_expansion(text, expanded):
         ("~ a", "needs a response"),
         (". ~ . - a", "update"),
         ("log(.) ~ .", "update"),
-        ("y ~ a + (1 | b)", "not supported"),
+        ("y ~ a + (a | b)", "not supported"),
         ("y ~ (a > 1) * b", "comparison in I"),
         ("y ~ a^0.5", "whole number"),
         ("y ~ 2 * a", "I\\(|scaling"),

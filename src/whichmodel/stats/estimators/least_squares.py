@@ -96,7 +96,8 @@ class IdentityGaussian(LeastSquares):
 def as_least_squares(estimator: Estimator, method: str, instead: str) -> LeastSquares:
     """The estimator, for a `method` that is built on least squares and refuses anything else."""
     if not isinstance(estimator, LeastSquares):
-        raise ValueError(f"{method} needs least squares, not a {estimator.name} GLM. {instead}")
+        kind = f"{estimator.name} GLM" if estimator.groups is None else "random intercept"
+        raise ValueError(f"{method} needs least squares, not a {kind}. {instead}")
     return estimator
 
 

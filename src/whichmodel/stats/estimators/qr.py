@@ -3,8 +3,9 @@
 If [X y] = QR, any regression of y on columns of X has the same coefficients and residual sum of
 squares as that of R's last column on the same columns of R. So the rows are read once, and every
 submodel is solved on the small matrix R. Its X columns are scaled to norm 1, which makes results
-and the test for aliasing independent of units. A *reduced* factor is that of one submodel's
-unaliased columns and y: its last entry, squared, is the RSS.
+and the test for aliasing independent of units (`shifts` makes that test independent of origins). A
+*reduced* factor is that of one submodel's unaliased columns and y: its last entry, squared, is the
+RSS.
 """
 
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ ALIASED = 1e-7
 
 
 class QR(NamedTuple):
-    """The triangular factor R of the weighted, scaled [X y], and each column of X's norm."""
+    """The triangular factor R of the weighted, scaled [X y], and the divisors of X's columns."""
 
     r: np.ndarray
     norms: np.ndarray

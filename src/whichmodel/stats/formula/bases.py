@@ -8,6 +8,13 @@ from formulaic import transforms
 from formulaic.transforms import stateful_transform
 from scipy.interpolate import BSpline
 
+MAX_WIDTH = 1_000
+
+
+def _check_width(columns: float) -> None:
+    if columns > MAX_WIDTH:
+        raise ValueError(f"a polynomial or spline may have up to {MAX_WIDTH:,} columns")
+
 
 def _numbers(x: Any) -> np.ndarray:
     if np.ndim(x) != 1 or (column := pd.Series(x)).dtype.kind not in "fiub":
@@ -37,11 +44,13 @@ def poly(x: Any, *more: Any, degree: Any = 1, raw: bool = False, _state: Any = N
         raise ValueError("poly takes one variable and a whole degree, as in poly(x, 3)")
     if not (raw or _state) and degree >= pd.Series(x).nunique():
         raise ValueError("the degree must be less than the number of distinct values")
+    _check_width(degree)
     return np.asarray(transforms.poly(x, int(degree), raw=raw, _state=_state))
 
 
 def _splines(x: np.ndarray, count: int, knots: Any, ends: Any, degree: int) -> BSpline:
     """Every B-spline on `knots`, or on `count` quantiles of the values between the `ends`."""
+    _check_width(max(count, 0) + degree)
     low, high = (np.nanmin(x), np.nanmax(x)) if ends is None else sorted(ends)
     if knots is None:
         if count < 0:

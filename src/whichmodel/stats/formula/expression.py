@@ -7,6 +7,7 @@ from collections.abc import Collection
 from functools import lru_cache, partial
 from types import CodeType
 
+MAX_DEPTH = 200  # of operations within operations, well inside Python's limit on recursion
 PLAIN = r"(?:[^\W\d]|\.[^\W\d])[\w.]*"
 _WORD = re.compile(
     rf"""(?P<text>Q\((?:"[^"]*"|'[^']*')\)|"[^"]*"|'[^']*')|`(?P<quoted>[^`]+)`"""
@@ -27,12 +28,30 @@ def translate(text: str, columns: Collection[str]) -> str:
     """Python for `text`, in a standard spelling. It reads columns as Q('name')."""
     try:
         tree = _parsed(_WORD.sub(partial(_to_python, columns), text).strip())
+    except (RecursionError, MemoryError):  # how Python's parser gives up
+        raise _too_long(text) from None
     except SyntaxError:
         advice = "Put a name that has spaces or signs in `backticks`."
         if "$" in text:
             advice = "Name a column alone, without its table and $."
         raise ValueError(f"Cannot read {text!r} in the formula. {advice}") from None
+    if _depth(tree) > MAX_DEPTH:
+        raise _too_long(text)
     return ast.unparse(_BindTighter().visit(tree) if re.search("%(/|in)?%", text) else tree)
+
+
+def _depth(tree: ast.expr) -> int:
+    depth, nodes = 0, list[ast.AST]([tree])
+    while nodes := [child for node in nodes for child in ast.iter_child_nodes(node)]:
+        depth += 1
+    return depth - 3  # those within a call and a column's name are not operations
+
+
+def _too_long(text: str) -> ValueError:
+    return ValueError(
+        f"{text[:30]}... chains more than {MAX_DEPTH} operations, the limit. Compute it as a "
+        "column of the data; for a long sum, use data[columns].sum(axis=1, skipna=False)."
+    )
 
 
 def _to_python(columns: Collection[str], word: re.Match[str]) -> str:
@@ -89,7 +108,10 @@ class _AsInR(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         if isinstance(node.op, ast.MatMult):
             return _parsed(f"_factors.within({self._text(node.left)}, {self._text(node.right)})")
-        return ast.BinOp(self._number(node.left), node.op, self._number(node.right))
+        left, right = self._number(node.left), self._number(node.right)
+        if isinstance(node.op, ast.Pow):
+            return ast.Call(_parsed("_functions.power"), [left, right], [])
+        return ast.BinOp(left, node.op, right)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         if isinstance(node.value, ast.Call) and not isinstance(node.slice, ast.Compare):
@@ -113,7 +135,9 @@ class _AsInR(ast.NodeTransformer):
         return f"_functions.as_logical({self._text(node)})"
 
     def _number(self, node: ast.expr) -> ast.expr:
-        return _parsed(f"_functions.as_number({self._text(node)})")
+        if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.MatMult):
+            return self.visit(node)  # arithmetic gives a number already
+        return ast.Call(_parsed("_functions.as_number"), [self.visit(node)], [])
 
 
 def _parsed(code: str) -> ast.expr:

@@ -10,6 +10,8 @@ import pandas as pd
 from formulaic.transforms import stateful_transform
 from formulaic.transforms.contrasts import PolyContrasts
 
+MAX_INTERVALS = 10_000
+
 
 @dataclass(frozen=True)
 class Coded:
@@ -128,6 +130,8 @@ def cut(
     _state: Any = None,
 ) -> pd.Series:
     if not _state and np.size(breaks) == 1:  # equal widths, reaching just past the data
+        if breaks > MAX_INTERVALS:
+            raise ValueError(f"cut makes up to {MAX_INTERVALS:,} intervals")
         edges = np.linspace(x.min(), x.max(), int(breaks) + 1)
         edges[[0, -1]] += np.array([-1, 1]) * np.ptp(edges) / 1000
         breaks = edges

@@ -16,6 +16,8 @@ from scipy import special
 
 from . import bases, factors
 
+MAX_SEQUENCE = 1_000_000
+
 
 def as_number(x: Any) -> Any:
     """Truth values as 0 and 1, so that they add up; anything else as it is."""
@@ -42,6 +44,14 @@ def compared(compare: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
     return pd.Series(result).astype("boolean").mask(missing) if np.any(missing) else result
 
 
+def power(base: Any, exponent: Any) -> Any:
+    """As in R, a huge power of whole numbers is infinite. Python would work out every digit."""
+    if isinstance(base, int) and isinstance(exponent, int):
+        rough = np.float64(base) ** exponent
+        return base**exponent if abs(rough) < 2**53 and exponent >= 0 else rough
+    return base**exponent
+
+
 def ifelse(test: Any, yes: Any, no: Any) -> pd.Series:
     test, sides = as_logical(test), [np.asarray(yes), np.asarray(no)]
     if any(side.dtype.kind == "U" for side in sides):  # or a missing value would become "nan"
@@ -63,9 +73,11 @@ def rounded(x: Any, digits: int = 0) -> Any:
 
 
 def seq(start: float, to: float, by: float | None = None, *, length_out: int | None = None) -> Any:
+    by = by or (1.0 if to >= start else -1.0)
+    if (length_out or (to - start) / by) > MAX_SEQUENCE:
+        raise ValueError(f"a sequence may have up to {MAX_SEQUENCE:,} values")
     if length_out is not None:
         return np.linspace(start, to, length_out)
-    by = by or (1.0 if to >= start else -1.0)
     values = start + by * np.arange(int((to - start) / by + 1e-10) + 1)
     return values.clip(min(start, to), max(start, to))
 

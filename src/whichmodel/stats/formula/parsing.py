@@ -16,6 +16,7 @@ from formulaic.parser.types import Operator, OrderedSet, Token
 
 from ..messages import suggestion, warn
 from .formulaic_compat import expansion_of, set_dot, set_expansion
+from .grouping import split_group
 from .terms import Formula, Term
 from .variable import Variable
 
@@ -31,7 +32,7 @@ def parse(text: str, columns: Iterable[str] = ()) -> Formula:
     if not isinstance(text, str):
         raise TypeError(f"A formula is text such as 'y ~ x', not {type(text).__name__}.")
     try:
-        formula = _parse(re.sub(r"\b(splines|stats|base)::", "", text), tuple(columns))
+        formula = _parse(re.sub(r"\b(splines|stats|base|survival)::", "", text), tuple(columns))
     except FormulaicError as error:
         reason = str(error).splitlines()[0]
         raise ValueError(f"Cannot read the formula {text!r}: {reason}") from None
@@ -124,7 +125,7 @@ class _Found:
     """What the parser needs to know of the data, and the variables that it has met."""
 
     columns: tuple[str, ...]
-    others: list[str]  # the columns that are not in the response, for which a dot stands
+    others: list[str]  # the columns that are not the response or group, for which a dot stands
     short_names: dict[Variable, str] = field(default_factory=dict)
     from_dot: list[Variable] = field(default_factory=list)
 
@@ -148,12 +149,14 @@ class _Parser(DefaultFormulaParser):
                 word = "%in%"
             elif set(word) & set("<>=!&"):
                 raise ValueError("Put a comparison in I(...), as in y ~ I(x > 0).")
-            elif "|" in word or "~" in word:
+            elif "~" in word:
                 raise ValueError(f"A formula with {word!r} on its right side is not supported.")
             depth += (word == "(") - (word == ")")
             if depth and (word == "0" or (word == "1" and words[-1] == "-")):
                 raise ValueError("Remove the intercept outside the brackets, as in y ~ 0 + ...")
             words.append(word)
+            if len(words) > 10 * MAX_TERMS or len(found.short_names) > MAX_TERMS:
+                raise ValueError(f"The formula is longer than {MAX_TERMS:,} terms, the limit.")
         if "." in words:
             found.from_dot = [Variable.from_column(name) for name in found.others]
             set_dot(context, [found.short_name(variable) for variable in found.from_dot])
@@ -180,7 +183,9 @@ _PARSER = _Parser(operator_resolver=_Operators())
 def _parse(text: str, columns: tuple[str, ...]) -> Formula:
     left, right = _sides(text)
     outcome = Variable.from_expression(left, columns)  # as in R: arithmetic, not terms
-    found = _Found(columns, others=[name for name in columns if name not in outcome.columns])
+    right, group = split_group(right, columns)
+    taken = {*outcome.columns, *(group.columns if group else ())}
+    found = _Found(columns, others=[name for name in columns if name not in taken])
     products = _products(right, found)
     variables = {short: variable for variable, short in found.short_names.items()}
 
@@ -197,7 +202,8 @@ def _parse(text: str, columns: tuple[str, ...]) -> Formula:
     ordered.sort(key=lambda term: len(term.variables))
     used = {outcome, *offsets, *(variable for term in ordered for variable in term.variables)}
     removed = tuple(variable for variable in variables.values() if variable not in used)
-    return Formula(outcome, tuple(ordered), intercept, offsets, removed, tuple(found.from_dot))
+    from_dot = tuple(found.from_dot)
+    return Formula(outcome, tuple(ordered), intercept, offsets, removed, from_dot, group)
 
 
 def _sides(text: str) -> tuple[str, str]:

@@ -48,6 +48,7 @@ class Formula:
     offsets: tuple[Variable, ...] = ()
     removed: tuple[Variable, ...] = ()  # named, then taken out with a minus
     from_dot: tuple[Variable, ...] = ()  # what a dot stood for
+    group: Variable | None = None  # the g of (1 | g), as a factor
 
     @property
     def response(self) -> str:
@@ -65,7 +66,8 @@ class Formula:
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
         """Everything that a row needs to be used."""
-        return tuple(dict.fromkeys([self.outcome, *self.predictors, *self.offsets]))
+        group = [] if self.group is None else [self.group]
+        return tuple(dict.fromkeys([self.outcome, *self.predictors, *self.offsets, *group]))
 
     @cached_property
     def full(self) -> Submodel:
@@ -108,4 +110,6 @@ class Formula:
             parts.insert(0, "0")
         elif not self.terms:
             parts.insert(0, "1")
+        if self.group is not None:
+            parts.append(f"(1 | {self.group.label})")
         return f"{self.outcome.label} ~ {' + '.join(parts)}"

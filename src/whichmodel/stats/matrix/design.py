@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..formula import Formula, Submodel, Variable
 from ..messages import DataError
+from ..tables import separate_copy
 from .columns import Layout
 from .evaluation import Evaluator, as_table
 from .frame import Frame, Response, offset_of
@@ -39,7 +40,7 @@ class Design:
     @property
     def data(self) -> pd.DataFrame:
         """The rows used."""
-        return self.frame.data.copy(deep=False)
+        return separate_copy(self.frame.data)
 
     @property
     def response(self) -> Response:
@@ -132,4 +133,6 @@ def _relearn(formula: Formula, frame: Frame) -> Frame:
             raise DataError(f"{variable.label} is undefined on this resample.")
         values[variable.key] = new
     rows, offset = np.arange(len(frame.rows)), offset_of(formula, values)
-    return Frame(frame.data, rows, values, evaluator, frame.response, offset, n_dropped=0)
+    return Frame(
+        frame.data, rows, values, evaluator, frame.response, offset, 0, groups=frame.groups
+    )

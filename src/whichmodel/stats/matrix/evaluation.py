@@ -12,14 +12,13 @@ import pandas as pd
 from ..formula import Variable
 from ..formula.functions import FUNCTIONS
 from ..messages import DataError, suggestion
+from ..tables import to_pandas
 from .values import Factor, Numeric, Values, classify, with_standard_dtype
 
 
 def as_table(data: Any) -> pd.DataFrame:
-    """`data` as a DataFrame of our own. Copy-on-write keeps it apart from the caller's."""
-    if not isinstance(data, pd.DataFrame | Mapping):
-        raise TypeError(f"The data must be a pandas DataFrame, not {type(data).__name__}.")
-    table = data.copy(deep=False) if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
+    """`data` as a DataFrame of our own, whose columns are named by text."""
+    table = to_pandas(data)
     if not all(isinstance(name, str) for name in table.columns.tolist()):
         table.columns = table.columns.map(str)
     return table
@@ -45,6 +44,11 @@ def _refuse_outside_rows(variable: Variable, name: str, value: Any, rows: int) -
 
 def _require_column(variable: Variable, name: str, data: pd.DataFrame) -> None:
     """Refuse a name that nothing defines, as the function or the column that it seems to be."""
+    if name == "Surv" and name in variable.calls:
+        raise ValueError(
+            f"{variable.label} asks for a survival model, which whichmodel does not fit. For Cox "
+            "regression, use statsmodels' phreg or the lifelines package."
+        )
     if any(call.partition(".")[0] == name for call in variable.calls):
         raise ValueError(
             f"{variable.label} uses {name}, which is not defined. Define it in Python, or compute "
@@ -85,6 +89,10 @@ class Evaluator:
         def column(name: str) -> pd.Series:
             if variable.code is None:
                 return columns[name]
+            if variable.code == f"factor(Q({name!r}))" and columns[name].dtype.kind in "iu":
+                return columns[name].reset_index(
+                    drop=True
+                )  # long identifiers would merge as floats
             return with_standard_dtype(columns[name].reset_index(drop=True))
 
         try:

@@ -61,6 +61,7 @@ class Frame:
     offset: np.ndarray | None
     n_dropped: int
     picked: np.ndarray | None = None  # a resample's rows, applied only if someone looks
+    groups: np.ndarray | None = None  # each row's group in (1 | g), numbered from 0 with no gaps
 
     @cached_property
     def data(self) -> pd.DataFrame:
@@ -84,7 +85,14 @@ class Frame:
             _take(self.offset, rows),
             n_dropped=0,
             picked=rows,
+            groups=None if self.groups is None else _groups_drawn(self.groups, rows),
         )
+
+
+def _groups_drawn(groups: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The groups of some rows. One drawn twice is two, with a copy of its rows in each."""
+    copy = pd.Series(rows).groupby(rows).cumcount().to_numpy()
+    return np.unique(groups[rows] * len(rows) + copy, return_inverse=True)[1]
 
 
 def per_row(given: Any, data: pd.DataFrame, option: str) -> pd.Series:
@@ -137,8 +145,10 @@ def build_frame(
     for variable in formula.predictors:
         check_predictor(values[variable.key], variable.label, variable in from_dot, rows)
     response = read_response(values[formula.response], _take(weights, rows), formula.outcome.label)
-    offset = offset_of(formula, values)
-    return Frame(data, rows, values, evaluator, response, offset, len(data) - len(rows))
+    offset, n_dropped = offset_of(formula, values), len(data) - len(rows)
+    group = None if formula.group is None else values[formula.group.key]
+    groups = group.codes if isinstance(group, Factor) else None
+    return Frame(data, rows, values, evaluator, response, offset, n_dropped, groups=groups)
 
 
 def _usable_rows(
@@ -146,6 +156,9 @@ def _usable_rows(
 ) -> np.ndarray:
     """The positions of the rows that are complete and have some weight."""
     used = _complete_rows(formula.variables, values, data)
+    if weights is not None:
+        used &= ~np.isnan(weights)
+    incomplete = ~used
     if weights is not None:
         used &= weights > 0
     outcome = values[formula.response]
@@ -156,7 +169,36 @@ def _usable_rows(
         gaps = [v.label for v in formula.variables if values[v.key].missing().any()]
         cause = f"values are missing in {listing(gaps)}" if gaps else "no weight is positive"
         raise DataError(f"No row can be used: {cause}.")
+    if incomplete.sum() > len(data) / 3:
+        _warn_of_lost_rows(formula, values, weights, data, int(incomplete.sum()))
     return rows
+
+
+def _warn_of_lost_rows(
+    formula: Formula,
+    values: Mapping[str, Values],
+    weights: np.ndarray | None,
+    data: pd.DataFrame,
+    lost: int,
+) -> None:
+    names = [name for v in formula.variables if values[v.key].missing().any() for name in v.columns]
+    gaps = {name: int(data[name].isna().sum()) for name in names}
+    gaps = dict(sorted((gap for gap in gaps.items() if gap[1]), key=lambda gap: -gap[1]))
+    text = [name for name in gaps if with_standard_dtype(data[name]).dtype.kind == "O"]
+    if weights is not None and np.isnan(weights).any():
+        gaps["the weights"] = int(np.isnan(weights).sum())
+    if not gaps:  # a transformation is the cause, and has been reported
+        return
+    advice = "The rows that are left may not be typical."
+    if text:
+        advice = (
+            f'If "None" is a level of {text[0]}, pandas has read it as missing: read the file '
+            'with keep_default_na=False, na_values=["", "NA"].'
+        )
+    warn(
+        f"{lost} of the {len(data)} rows were dropped, as values are missing in "
+        f"{listing(f'{name} ({count})' for name, count in gaps.items())}. {advice}"
+    )
 
 
 def _on_rows(values: Values, label: str, rows: np.ndarray, data: pd.DataFrame) -> Values:
