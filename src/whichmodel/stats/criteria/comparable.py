@@ -39,6 +39,7 @@ def check_same_kind(small: Estimator, large: Estimator) -> None:
             "response": estimator.formula.response,
             "intercept": estimator.formula.intercept,
             "offset": set(estimator.formula.offsets),
+            "random intercept": estimator.formula.group,
             "family": estimator.name,
             "link": estimator.link_values,
         }
@@ -77,6 +78,11 @@ def check_same_response(
             raise ValueError(
                 f"{pair} cannot be compared: the {first.name} and {other.name} likelihoods "
                 "are a probability and a density."
+            )
+        if likelihoods and first.has_likelihood != other.has_likelihood:
+            raise ValueError(
+                f"{pair} cannot be compared: of the {first.name} and {other.name} families one "
+                "has a QAIC and the other an AIC. Fit them with one family, or use cross_validate."
             )
         # Precisions are part of a model, and may differ. Counts are part of the data.
         if same_weights or first.weights_are_counts or other.weights_are_counts:
@@ -126,6 +132,4 @@ def original_scale(estimator: Estimator) -> tuple[np.ndarray, float]:
         base = [*call.args[1:], *(keyword.value for keyword in call.keywords)]
         unit = math.log(ast.literal_eval(base[0]) if base else _BASES[name])
         y, log_slopes = np.exp(z * unit), -z * unit - math.log(unit)
-    if estimator.weights_are_counts:
-        log_slopes = log_slopes * response.weights_or_ones
     return y, float(log_slopes.sum())

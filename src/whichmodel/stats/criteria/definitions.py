@@ -21,10 +21,11 @@ Convention = Literal["r", "statsmodels", "step", "sleuth"]
 
 @dataclass(frozen=True)
 class Criteria:
-    """The criteria for the submodels of a `largest` model, whose error variance Cp uses."""
+    """The criteria for the submodels of a `largest` model, whose dispersion Cp and QAIC use."""
 
     largest: Estimator
     convention: Convention = "r"
+    penalty: float = 2.0  # what AIC charges for each parameter: R's k
 
     def __post_init__(self) -> None:
         if self.convention != "r":
@@ -33,9 +34,14 @@ class Criteria:
             self.largest.need_least_squares("The 'sleuth' convention")
 
     def aic(self, scores: Scores) -> Any:
-        return self.penalised(scores, 2.0)
+        return self.penalised(scores, self.penalty)
 
     def bic(self, scores: Scores) -> Any:
+        if "bic" not in self.largest.criteria:
+            raise ValueError(
+                f"BIC needs a likelihood, and the {self.largest.name} family has none. Use 'aic' "
+                "or 'aicc', which here mean QAIC and QAICc."
+            )
         return self.penalised(scores, math.log(self.largest.n))
 
     def aicc(self, scores: Scores) -> Any:
@@ -56,13 +62,14 @@ class Criteria:
 
     def penalised(self, scores: Scores, penalty: float) -> Any:
         """The misfit, plus a `penalty` for each parameter. Conventions differ by constants."""
+        misfit = -2 / self.largest.c_hat * scores.loglik
         if self.convention == "r":
-            return penalty * scores.k - 2 * scores.loglik
+            return misfit + penalty * scores.k
         if self.convention == "statsmodels":
-            return penalty * scores.rank - 2 * scores.loglik
+            return misfit + penalty * scores.rank
         if self.convention == "step" and not self.largest.reports_rss:
-            # extractAIC always charges 2 for a GLM's dispersion.
-            return penalty * scores.rank + 2 * (scores.k - scores.rank) - 2 * scores.loglik
+            extra = self.largest.step_charge(penalty) * (scores.k - scores.rank)
+            return misfit + penalty * scores.rank + extra
         n = self.largest.n
         counted = scores.k if self.convention == "sleuth" else scores.rank
         return n * np.log(scores.deviance / n) + penalty * counted

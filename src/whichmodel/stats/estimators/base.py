@@ -14,8 +14,9 @@ from ..matrix.frame import Response, numeric_response
 from ..matrix.values import Values
 from ..messages import listing, warn
 from .estimate import PROBLEMS, Estimate, Scores
-from .qr import QR, factorise, merge
+from .qr import QR
 from .scorer import Scorer
+from .shifts import factorise_design
 
 _LINK_POINTS = np.array([0.3, 0.6])
 
@@ -38,6 +39,7 @@ class Estimator(ABC):
     loss_name: ClassVar[str] = "squared error"  # what `row_losses` measures
     deviances_compare: ClassVar[bool] = True  # or else submodels are ordered by log-likelihood
     fixed_dispersion: ClassVar[bool] = False  # whether the mean alone decides the variance
+    has_likelihood: ClassVar[bool] = True  # or else `loglik` is only an ingredient of QAIC
 
     def __init__(self, design: Design, family: Any = None, known_qr: QR | None = None) -> None:
         """`family` is an instance of `family_class`. `known_qr` saves factoring the design."""
@@ -72,6 +74,16 @@ class Estimator(ABC):
         return None
 
     @property
+    def event(self) -> str | None:
+        """For a response with two named levels, the one whose probability is modelled."""
+        return None
+
+    @property
+    def fitted_family(self) -> Any:
+        """statsmodels' family, with any parameter of its own at the estimate."""
+        return self.family
+
+    @property
     def deviance_name(self) -> str:
         return "rss" if self.reports_rss else "deviance"
 
@@ -95,7 +107,7 @@ class Estimator(ABC):
         """The triangular factor of the weighted design, which shows what is aliased."""
         if self._known_qr is not None:
             return self._known_qr
-        return factorise(self.design.matrix, self.design.target, self.design.response.weights)
+        return factorise_design(self.design)
 
     def subset(self, model: Submodel) -> Self:
         """The estimator of a submodel, on the same rows."""
@@ -111,8 +123,9 @@ class Estimator(ABC):
         If other results of `take` divide those rows among them, and the design is `rowwise`, pass
         them as `pieces`: their factors are then merged, without reading the rows again.
         """
-        known_qr = merge([piece.qr for piece in pieces]) if pieces else None
-        return type(self)(self.design.take(rows), self.family, known_qr)
+        design = self.design.take(rows)
+        known_qr = factorise_design(design, [piece.qr for piece in pieces]) if pieces else None
+        return type(self)(design, self.family, known_qr)
 
     @property
     def coefficient_names(self) -> list[str]:
@@ -153,6 +166,15 @@ class Estimator(ABC):
     @abstractmethod
     def loglik(self, estimate: Estimate) -> float:
         """The maximised log-likelihood of this model or of a submodel, as R's `logLik` gives it."""
+
+    @property
+    def c_hat(self) -> float:
+        """What the criteria divide the log-likelihood by, when this is the largest model."""
+        return 1.0
+
+    def step_charge(self, penalty: float) -> float:
+        """What R's `extractAIC` charges for each of the `extra_parameters`, given its k."""
+        return 2.0
 
     def scores_of(self, estimate: Estimate) -> Scores:
         k = estimate.rank + self.extra_parameters
@@ -236,6 +258,11 @@ class Estimator(ABC):
         """Each row's unweighted share of the deviance, if this model predicts `mu` for `y`."""
         return (y - mu) ** 2
 
+    @property
+    def loss_scale(self) -> str:
+        """Models with the same one have `row_losses` that can be compared."""
+        return self.name
+
     def leave_one_out_errors(self) -> np.ndarray | None:
         """Each row's squared error when it is left out; None if that takes refitting."""
         return None
@@ -245,6 +272,20 @@ class Estimator(ABC):
     def error_df(self, rank: Any) -> Any:
         """The degrees of freedom of t and F tests. Infinite means normal and χ² tests."""
         return self.n - rank
+
+    def interval_errors(self, estimate: Estimate, rows: np.ndarray) -> tuple[Any, Any]:
+        """The standard errors and degrees of freedom for intervals of `rows @ coefficients`."""
+        spread = rows @ estimate.half_covariance
+        errors = np.sqrt(estimate.dispersion * np.vecdot(spread, spread))
+        return errors, np.full(len(rows), self.error_df(estimate.rank))
+
+    def with_shared_dispersion(self, estimate: Estimate) -> Estimate:
+        """A smaller model's estimate, with this one's dispersion if that is fixed for them all."""
+        return estimate
+
+    def decorrelate(self, values: np.ndarray) -> np.ndarray:
+        """Weighted values, a row for each row, transformed so that the errors are independent."""
+        return values
 
     def working_values(self, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """At a linear predictor, each row's working weight and its part in the score."""

@@ -1,11 +1,15 @@
 """R's five families of GLM: the responses that each allows, and its likelihood.
 
 Each likelihood is a function of the deviance, plus a part that all models of the response share.
-As in R, a dispersion in a likelihood is the deviance over the total weight.
+A dispersion in a likelihood is the deviance over the number of rows. Where there is one, weights
+are precisions: a row's own dispersion is that over its weight.
 """
 
 import math
+from abc import abstractmethod
+from dataclasses import replace
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy.special import gammaln, xlogy
@@ -13,9 +17,20 @@ from statsmodels.genmod import families
 
 from ..matrix.frame import Response, numeric_response
 from ..matrix.values import Factor, Values
+from ..messages import warn
+from .base import Estimator
 from .estimate import Estimate
 from .glm import GLM
 from .least_squares import normal_loglik, sum_of_log_weights
+from .newton_scorer import NewtonScorer, logistic_rows, poisson_rows, suits_newton
+from .overdispersion import plainly_overdispersed
+from .scorer import Scorer
+
+MAX_PEOPLE = 5_000_000  # that a table of counts may be written out to, one row each
+_CANONICAL = {
+    (families.Binomial, families.links.Logit): logistic_rows,
+    (families.Poisson, families.links.Log): poisson_rows,
+}
 
 
 class Gaussian(GLM):
@@ -24,20 +39,52 @@ class Gaussian(GLM):
     name = "gaussian"
     family_class = families.Gaussian
     mean_range = (-math.inf, math.inf)
-    weights_are_counts = False
     loss_name = "squared error"
 
     def loglik(self, estimate: Estimate) -> float:
         return normal_loglik(estimate.deviance, self.n, sum_of_log_weights(self.design.response))
 
 
-class Binomial(GLM):
-    name = "binomial"
-    family_class = families.Binomial
-    mean_range = (0.0, 1.0)
+class Counts(GLM):
+    """What the binomial and Poisson families share: the mean alone decides the variance."""
+
     continuous = False
     extra_parameters = 0
     fixed_dispersion = True
+    weights_are_counts = True
+    if_overdispersed: ClassVar[str]  # the advice
+
+    @property
+    @abstractmethod
+    def saturated_loglik(self) -> float:
+        """The log-likelihood if every row's mean were its own response."""
+
+    def loglik(self, estimate: Estimate) -> float:
+        return self.saturated_loglik - estimate.deviance / 2
+
+    def scorer(self) -> Scorer:
+        rows = _CANONICAL.get((type(self.family), type(self.family.link)))
+        return NewtonScorer(self, rows) if rows and suits_newton(self) else super().scorer()
+
+    def warn_of_overdispersion(self) -> None:
+        if not self.fixed_dispersion:
+            return
+        estimate = self.estimate
+        mu = self.predict(self.design.encoded.with_columns(estimate.columns))
+        if plainly_overdispersed(self.design.response, mu, estimate.rank, self.family.variance):
+            warn(
+                f"The counts of {self.formula.outcome.label} are overdispersed: they vary plainly "
+                f"more than the {self.name} family allows, so it keeps too many terms and its "
+                f"intervals are too narrow. Use {self.if_overdispersed}."
+            )
+
+
+class Binomial(Counts):
+    name = "binomial"
+    family_class = families.Binomial
+    mean_range = (0.0, 1.0)
+    loss_scale = "binomial"
+    if_overdispersed = "family='quasibinomial'"
 
     @classmethod
     def read_response(cls, values: Values, weights: np.ndarray | None, label: str) -> Response:
@@ -50,21 +97,58 @@ class Binomial(GLM):
         if columns.shape[1] == 2:
             successes, trials = columns[:, 0], columns.sum(axis=1)
             weights = weights * trials
+        elif np.isin(columns, (0, 1)).all():
+            successes, trials = columns[:, 0], np.ones(len(columns))
         else:
             successes, trials = columns[:, 0] * weights, weights
-        counts = np.column_stack([successes, trials - successes])
-        if (counts < 0).any() or (np.abs(counts - counts.round()) > 1e-3).any():
+        if not _are_counts(np.column_stack([successes, trials - successes]), within=1e-3):
             raise ValueError(
                 "A binomial response must be 0 or 1, cbind(successes, failures), or a proportion "
                 f"with its trials as weights. {label} does not come to whole, non-negative counts."
             )
-        return Response(successes.round() / np.maximum(trials.round(), 1), weights, trials.round())
-
-    def loglik(self, estimate: Estimate) -> float:
-        return self._saturated_loglik - estimate.deviance / 2
+        trials = trials.round()
+        if np.all(trials == 1):
+            weights = _numbers_of_people(weights, label)
+        return Response(successes.round() / np.maximum(trials, 1), weights, trials)
 
     @cached_property
-    def _saturated_loglik(self) -> float:
+    def _one_trial_each(self) -> bool:
+        return bool(np.all(self.design.response.trials == 1))
+
+    @cached_property
+    def people(self) -> np.ndarray | None:
+        weights = self.design.response.weights_or_ones
+        if self._one_trial_each and weights.max() > 1 and _are_counts(weights, within=0):
+            return weights.astype(np.int64)
+        return None
+
+    def one_row_each(self) -> Self:
+        if self.people is None:
+            return self
+        if self.n > MAX_PEOPLE:
+            raise ValueError(
+                f"The weights count {self.n:,} people, and resampling draws people one by one, "
+                f"up to {MAX_PEOPLE:,}. To resample rows, write cbind(successes, failures)."
+            )
+        design = self.design.take(np.arange(self.design.n).repeat(self.people))
+        response = replace(design.response, weights=np.ones(design.n))
+        frame = replace(design.frame, response=response, n_dropped=self.design.frame.n_dropped)
+        return type(self)(replace(design, frame=frame), self.family)
+
+    @property
+    def event(self) -> str | None:
+        values = self.design.frame.evaluated[self.formula.response]
+        return str(values.levels[1]) if isinstance(values, Factor) and not values.logical else None
+
+    def allowing_overdispersion(self) -> Estimator:
+        from .quasi import QuasiBinomial  # which is a subclass of this one
+
+        if self._one_trial_each or not self.fixed_dispersion:
+            return self
+        return QuasiBinomial(self.design, self.family, self._known_qr)
+
+    @cached_property
+    def saturated_loglik(self) -> float:
         response = self.design.response
         y, trials = response.y, response.trials
         assert trials is not None
@@ -75,31 +159,52 @@ class Binomial(GLM):
         return float(response.weights_or_ones / trials @ each)
 
 
-class Poisson(GLM):
+class Poisson(Counts):
     name = "poisson"
     family_class = families.Poisson
-    continuous = False
-    fixed_dispersion = True
-    extra_parameters = 0
+    loss_scale = "poisson"
+    if_overdispersed = "family='negative_binomial' or 'quasipoisson'"
 
     @classmethod
     def read_response(cls, values: Values, weights: np.ndarray | None, label: str) -> Response:
         response = super().read_response(values, weights, label)
-        y = response.y
-        if ((y < 0) | (np.abs(y - y.round()) > 1e-7)).any():
+        if not _are_counts(response.y, within=1e-7):
             raise ValueError(
-                f"A Poisson response must be counts, and {label} has negative or fractional "
+                f"A {cls.name} response must be counts, and {label} has negative or fractional "
                 "values. For a rate, model the count with offset(log(exposure))."
             )
         return response
 
-    def loglik(self, estimate: Estimate) -> float:
-        return self._saturated_loglik - estimate.deviance / 2
+    def allowing_overdispersion(self) -> Estimator:
+        from .quasi import QuasiPoisson  # which is a subclass of this one
+
+        if not self.fixed_dispersion:
+            return self
+        return QuasiPoisson(self.design, self.family, self._known_qr)
+
+    @staticmethod
+    def saturated_rows(y: np.ndarray) -> np.ndarray:
+        """The log of each count's Poisson probability, when its mean is that count."""
+        return xlogy(y, y) - y - gammaln(y + 1)
 
     @cached_property
-    def _saturated_loglik(self) -> float:
-        y, weights = self.design.response.y, self.design.response.weights_or_ones
-        return float(weights @ (xlogy(y, y) - y - gammaln(y + 1)))
+    def saturated_loglik(self) -> float:
+        response = self.design.response
+        return float(response.weights_or_ones @ self.saturated_rows(response.y))
+
+
+def _are_counts(values: np.ndarray, within: float) -> bool:
+    return bool(np.all((values >= 0) & (np.abs(values - values.round()) <= within)))
+
+
+def _numbers_of_people(weights: np.ndarray, label: str) -> np.ndarray:
+    if not _are_counts(weights, within=1e-3) or weights.min() < 0.5:
+        raise ValueError(
+            f"Weights on the yes-or-no response {label} count people, and these weights are not "
+            "whole numbers. Sampling weights give no likelihood, and so no criterion: leave them "
+            "out, and add the variables that they were made from as predictors."
+        )
+    return weights.round()
 
 
 class _Positive(GLM):
@@ -113,12 +218,8 @@ class _Positive(GLM):
         return response
 
     @cached_property
-    def total_weight(self) -> float:
-        return self.design.response.weights_or_ones.sum()
-
-    @cached_property
     def sum_of_log_y(self) -> float:
-        return float(self.design.response.weights_or_ones @ np.log(self.design.response.y))
+        return float(np.log(self.design.response.y).sum())
 
 
 class Gamma(_Positive):
@@ -127,9 +228,9 @@ class Gamma(_Positive):
 
     def loglik(self, estimate: Estimate) -> float:
         with np.errstate(all="ignore"):  # a perfect fit is refused by whoever reads its score
-            shape = self.total_weight / estimate.deviance
+            shape = self.design.response.weights_or_ones * self.n / estimate.deviance
             each = shape * np.log(shape) - shape - gammaln(shape) - 0.5
-        return self.total_weight * each - self.sum_of_log_y
+        return float(each.sum()) - self.sum_of_log_y
 
 
 class InverseGaussian(_Positive):
@@ -137,6 +238,5 @@ class InverseGaussian(_Positive):
     family_class = families.InverseGaussian
 
     def loglik(self, estimate: Estimate) -> float:
-        with np.errstate(all="ignore"):
-            log_dispersion = np.log(estimate.deviance * (2 * np.pi / self.total_weight))
-        return -1.5 * self.sum_of_log_y - self.total_weight / 2 * (log_dispersion + 1)
+        log_weights = sum_of_log_weights(self.design.response)
+        return normal_loglik(estimate.deviance, self.n, log_weights) - 1.5 * self.sum_of_log_y

@@ -20,12 +20,14 @@ class GLM(Estimator):
     """`self.family`, from statsmodels, gives the link, the variance function and the deviance."""
 
     mean_range: ClassVar[tuple[float, float]] = (0.0, math.inf)
-    weights_are_counts = True
     loss_name = "deviance"
 
     def solve(self, columns: list[int], start: Any = None, rough: bool = False) -> Estimate:
+        return self.solve_with(self.family, columns, start, rough)
+
+    def solve_with(self, family: Any, columns: list[int], start: Any, rough: bool) -> Estimate:
         kept, to_coefficients, basis = self.orthonormal_basis(columns)
-        point, problem = self.maximise(basis, self.family, start, ROUGH if rough else PRECISE)
+        point, problem = self.maximise(basis, family, start, ROUGH if rough else PRECISE)
         half, dispersion = to_coefficients, math.nan
         if not rough:
             if not np.isfinite(point.deviance):
@@ -33,7 +35,7 @@ class GLM(Estimator):
                     f"No coefficients were found that keep the means of {self.formula} within the "
                     f"range of the {self.name} family. Try another link, such as the log."
                 )
-            half_on_basis, pearson = self.uncertainty(basis, self.family, point)
+            half_on_basis, pearson = self.uncertainty(basis, family, point)
             half, dispersion = to_coefficients @ half_on_basis, self.dispersion(pearson)
         coefficients, start = to_coefficients @ point.coefficients, None if problem else point.eta
         return Estimate(kept, coefficients, half, point.deviance, dispersion, problem, start)
@@ -94,4 +96,4 @@ class GLM(Estimator):
 
     def working_values(self, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         response, mu = self.design.response, self.inverse_link(eta)
-        return working_values(self.family, response.y, response.weights_or_ones, eta, mu)
+        return working_values(self.fitted_family, response.y, response.weights_or_ones, eta, mu)

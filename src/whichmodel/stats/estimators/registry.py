@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
+from statsmodels.genmod import families as sm_families
 
 from ..formula import Formula
 from ..matrix.design import Design
@@ -13,6 +14,9 @@ from ..messages import listing
 from . import families
 from .base import Estimator
 from .least_squares import IdentityGaussian, LeastSquares
+from .negative_binomial import NegativeBinomial
+from .quasi import QuasiBinomial, QuasiPoisson
+from .random_intercept import with_random_intercept
 
 # What `family=` may name. A statsmodels family goes to the first line with that `family_class`.
 ESTIMATORS: dict[str, type[Estimator]] = {
@@ -21,6 +25,9 @@ ESTIMATORS: dict[str, type[Estimator]] = {
     "poisson": families.Poisson,
     "gamma": families.Gamma,
     "inverse_gaussian": families.InverseGaussian,
+    "negative_binomial": NegativeBinomial,
+    "quasipoisson": QuasiPoisson,
+    "quasibinomial": QuasiBinomial,
 }
 
 
@@ -29,6 +36,8 @@ def build_estimator(
 ) -> Estimator:
     """The estimator of a formula on a table. `scope` has the caller's functions and constants."""
     kind, family = choose_estimator(family)
+    if formula.group is not None:
+        kind = with_random_intercept(kind)
     frame = build_frame(formula, data, weights, scope, kind.read_response)
     return kind(Design(formula, frame), family)
 
@@ -38,11 +47,16 @@ def choose_estimator(family: Any) -> tuple[type[Estimator], Any]:
     if family is None:
         return LeastSquares, None
     kind = _named(family) if isinstance(family, str) else _with_class_of(family)
+    if kind is None and sm_families.NegativeBinomial in (family, type(family)):
+        raise ValueError(
+            "statsmodels' NegativeBinomial family holds its alpha fixed, so a criterion would not "
+            "count it. Use wm.fit with family='negative_binomial', which estimates it."
+        )
     if kind is None:
         given = repr(family) if isinstance(family, str) else type(family).__name__
         raise ValueError(
-            f"family must be one of {listing(map(repr, ESTIMATORS))}, or the statsmodels object "
-            f"for one of them, not {given}."
+            f"family must be one of {listing(map(repr, ESTIMATORS))}, not {given}. For another "
+            "link, the first five may be given as statsmodels' objects."
         )
     own = kind.family_class() if isinstance(family, str | type) else copy.copy(family)
     own.n = 1  # a Binomial keeps the trials of the last model that used it
@@ -53,12 +67,6 @@ def choose_estimator(family: Any) -> tuple[type[Estimator], Any]:
 
 def _named(family: str) -> type[Estimator] | None:
     name = family.strip().lower().replace(".", "_").replace(" ", "_").replace("-", "_")
-    if name.startswith("quasi"):
-        raise ValueError(
-            f"The {family} family has no likelihood, and so no AIC. Select with "
-            "family='poisson' or 'binomial' and correct for the dispersion by QAIC, as "
-            "chapter 11 does."
-        )
     return ESTIMATORS.get(name)
 
 

@@ -17,11 +17,17 @@ def loglik(fit: Any) -> float:
     >>> round(wm.loglik(wm.fit("volume ~ girth * height", wm.load("trees"))), 2)
     -72.73
     """
-    return float(checked_scores(estimator_of(fit)).loglik)
+    estimator = estimator_of(fit)
+    if not estimator.has_likelihood:
+        raise ValueError(f"The {estimator.name} family has no likelihood. wm.aic gives its QAIC.")
+    return float(checked_scores(estimator).loglik)
 
 
 def aic(fit: Any, *, convention: Convention = "r") -> float:
     """Akaike's information criterion. Lower is better.
+
+    For a quasi family it is QAIC, -2 log L / c + 2(p + 1). Here c is the fit's own dispersion, or 1
+    if that is less, so two such values do not compare: use `compare`, which gives them one c.
 
     Parameters
     ----------
@@ -60,6 +66,9 @@ def aicc(fit: Any, *, convention: Convention = "r") -> float:
 
 def bic(fit: Any, *, convention: Convention = "r") -> float:
     """The Bayesian information criterion: `aic` with a penalty of log n in place of 2.
+
+    If weights count the people behind a yes-or-no response, n is their sum. A quasi family has no
+    BIC.
 
     Examples
     --------

@@ -10,8 +10,9 @@ from ..estimators.registry import build_estimator
 from ..formula import parse
 from ..matrix.evaluation import as_table
 from ..messages import caller
-from .foreign import read_fit
-from .results import FittedModel, to_statsmodels
+from .fitted_model import FittedModel
+from .foreign import read_fit, with_scale_of
+from .results import to_statsmodels
 
 _ALREADY_READ: WeakKeyDictionary[Any, Estimator] = WeakKeyDictionary()
 
@@ -22,15 +23,22 @@ def fit(formula: str, data: Any, *, family: Any = None, weights: Any = None) -> 
     Parameters
     ----------
     formula : str
-        An R formula, such as ``"log(y) ~ a * b + poly(x, 2)"``.
+        An R formula, such as ``"log(y) ~ a * b + poly(x, 2)"``. ``(1 | g)`` adds a random
+        intercept for each value of g, fitted by maximum likelihood.
     data : DataFrame
-        Rows with a missing value in the model's variables are dropped. It is never changed.
+        From pandas or polars. Rows with a missing value in the model's variables are dropped. It
+        is never changed.
     family : str or statsmodels family, optional
         ``"binomial"``, ``"poisson"``, ``"gaussian"``, ``"gamma"`` or ``"inverse_gaussian"``,
         with R's default link. For another link pass a statsmodels family. The default is least
-        squares.
+        squares. For overdispersed counts there are ``"negative_binomial"``, whose theta is
+        estimated (it is ``1 / fit.family.alpha``), ``"quasipoisson"`` and ``"quasibinomial"``.
+        If a binomial response has two named levels, the event is the second: in alphabetical
+        order, or in a Categorical's own. To choose it, write ``I(outcome == 'died') ~``.
     weights : str, array or Series, optional
         Prior weights, as in R. A Series is matched by its index. Rows of weight 0 are dropped.
+        On a yes-or-no response they count people, and give what one row a person would. On a
+        continuous one they are precisions, and their unit does not matter.
 
     Returns
     -------
@@ -41,6 +49,8 @@ def fit(formula: str, data: Any, *, family: Any = None, weights: Any = None) -> 
     >>> import whichmodel as wm
     >>> wm.fit("log(Ozone) ~ Temp", wm.load("airquality")).params.round(3).to_dict()
     {'Intercept': -1.838, 'Temp': 0.068}
+    >>> wm.fit("ptl ~ smoke", wm.load("birthwt"), family="negative_binomial").bse.round(2).tolist()
+    [0.28, 0.37]
     """
     estimator = estimator_of_formula(formula, data, family, weights)
     if not estimator.estimate.rank:
@@ -61,6 +71,8 @@ def estimator_of(
     if not (data is None and family is None and weights is None):
         raise TypeError("data=, family= and weights= go with a formula. A fit has its own.")
     if isinstance(model, FittedModel):
+        if model.options.get("scale") is not None:
+            return with_scale_of(model, model.estimator)
         return model.estimator
     if not hasattr(model, "model") or model not in _ALREADY_READ:
         _ALREADY_READ[model] = read_fit(model, _callers_names())

@@ -29,8 +29,6 @@ def read_fit(fit: Any, scope: Mapping[str, Any]) -> Estimator:
     model = _formula_model(fit)
     family, weights = _family_and_weights(fit)
     kind, family = choose_estimator(family)
-    if getattr(model, "scaletype", None) is not None and not kind.continuous:
-        raise _refusal(model, "with scale= it is a quasi-likelihood fit, which has no AIC")
     data, dropped = as_table(model.data.frame), dropped_rows(model)
     if len(data) != len(model.endog) + len(dropped):
         raise _refusal(model, "its table has gained or lost rows since it was fitted")
@@ -50,7 +48,22 @@ def read_fit(fit: Any, scope: Mapping[str, Any]) -> Estimator:
     estimator = kind(Design(formula, frame), family)
     if estimator.design.n != np.count_nonzero(all_weights) or not _agrees(fit, estimator):
         raise _refusal(model, _likely_cause(model, formula))
+    if type(model) is GLM and (estimator.fixed_dispersion or model.scaletype is not None):
+        return with_scale_of(fit, estimator)
     return estimator
+
+
+def with_scale_of(fit: Any, estimator: Estimator) -> Estimator:
+    """Keep a GLM's `scale="X2"`, which makes it a quasi fit. Any other `scale=` is refused."""
+    for candidate in (estimator, estimator.allowing_overdispersion()):
+        dispersion = candidate.estimate.dispersion
+        if np.isclose(fit.scale, dispersion, rtol=1e-3, atol=0) or np.isnan(dispersion):
+            return candidate
+    raise ValueError(
+        f"The fit of {estimator.formula} was given a scale= that would be lost here. For "
+        "overdispersed counts use wm.fit with family='quasipoisson', or with 'quasibinomial' for "
+        "cbind(successes, failures). Otherwise leave scale= out."
+    )
 
 
 def _formula_model(fit: Any) -> Any:
@@ -108,9 +121,20 @@ def _family_and_weights(fit: Any) -> tuple[Any, np.ndarray | None]:
         family = families.Binomial(link)
     elif type(model) is discrete.Poisson:
         family = families.Poisson()
+    elif type(model) is discrete.NegativeBinomial:
+        if model.loglike_method != "nb2":
+            raise _refusal(model, "of the negative binomials, only loglike_method='nb2' is R's")
+        family = "negative_binomial"
+    elif type(model).__name__ == "MixedLM":
+        raise TypeError(
+            "statsmodels' mixed fits are not supported. For a random intercept for each value of "
+            "g, write it in the formula: wm.fit('y ~ x + (1 | g)', data)."
+        )
+    elif isinstance(model, OLS | WLS | GLM) and hasattr(model, "estimator"):
+        raise _refusal(model, "model.fit was given options that would be lost here")
     else:
         raise TypeError(
-            f"{type(model).__name__} models are not supported: only least squares and GLMs are."
+            f"{type(model).__name__} models are not supported: wm.fit lists those that are."
         )
     return family, None if weights is None or np.all(weights == 1) else weights
 
@@ -140,8 +164,10 @@ def _with_offset(
 
 
 def _agrees(fit: Any, estimator: Estimator) -> bool:
-    """Whether statsmodels reached our deviance."""
+    """Whether statsmodels reached our maximum."""
     model, estimate = fit.model, estimator.estimate
+    if type(model) is discrete.NegativeBinomial:  # its deviance depends on its own alpha
+        return bool(estimate.problem) or abs(fit.llf - estimator.loglik(estimate)) <= 1e-3
     if type(model) in (OLS, WLS):
         theirs, slack = fit.ssr, 1e-20 * float(np.sum(model.wendog**2))
     else:

@@ -96,8 +96,18 @@ class _Uncounted:
 
 class GLM(_HoldsEstimates, glm.GLM):
     def initialize(self) -> None:
-        self.wnobs, rank = self.exog.shape  # aliased columns are already gone
+        rows, rank = self.exog.shape  # aliased columns are already gone
+        self.wnobs = rows if self.freq_weights is None else int(self.freq_weights.sum())
         self.df_model, self.df_resid = rank - self.k_constant, self.wnobs - rank
+
+    def estimate_scale(self, mu: np.ndarray) -> Any:
+        """As in statsmodels, except that a binomial row counts all its trials, as in R."""
+        if self.scaletype is None or isinstance(self.scaletype, float):
+            return super().estimate_scale(mu)
+        with_trials = copy.copy(self)
+        with_trials.var_weights = self.var_weights * self.n_trials
+        with_trials.iweights = self.iweights * self.n_trials
+        return glm.GLM.estimate_scale(with_trials, mu)
 
     def results(self, scale: Any = None, use_t: Any = None, **options: Any) -> Any:
         """What `fit` would give, made from our estimates."""
@@ -135,15 +145,20 @@ def linear_model(estimator: Estimator) -> OLS | WLS:
 def generalised_model(estimator: Estimator) -> GLM:
     x, response = _estimated_columns(estimator), estimator.design.response
     y = pd.Series(response.y, x.index, name=estimator.formula.outcome.label)
+    if estimator.event is not None:
+        y.name = f"{y.name} = {estimator.event}"
     weights, trials = response.weights, response.trials
     if weights is not None and trials is not None:  # statsmodels keeps trials apart from weights
         weights = None if np.array_equal(weights, trials) else weights / trials
         if trials.max() > 1:
             y = pd.DataFrame({y.name: y * trials, "failures": (1 - y) * trials}).round()
-    family = copy.copy(estimator.family)
+    family = copy.copy(estimator.fitted_family)
     family.safe_links = [type(family.link)]  # the means are known to be in range
     offset, intercept = estimator.design.frame.offset, estimator.formula.intercept
-    model = GLM(y, x, family, offset=offset, var_weights=weights, hasconst=intercept)
+    if estimator.people is None:
+        model = GLM(y, x, family, offset=offset, var_weights=weights, hasconst=intercept)
+    else:
+        model = GLM(y, x, family, offset=offset, freq_weights=weights, hasconst=intercept)
     model.estimator = estimator
     describe_terms(model, estimator)
     return model
