@@ -8,12 +8,14 @@ from .stats.inference.selective import selective_inference as selective_inferenc
 from .stats.inference.splitting import SplitInference as SplitInference
 from .stats.inference.splitting import split_inference as split_inference
 from .stats.inference.table import Inference as Inference
+from .stats.interop.coefficients import coefficients as coefficients
 from .stats.interop.fit_criteria import aic as aic
 from .stats.interop.fit_criteria import aicc as aicc
 from .stats.interop.fit_criteria import bic as bic
 from .stats.interop.fit_criteria import cp as cp
 from .stats.interop.fit_criteria import loglik as loglik
 from .stats.interop.fitting import fit as fit
+from .stats.interop.residuals import residual_plots as residual_plots
 from .stats.interop.results import FittedModel as FittedModel
 from .stats.messages import DataError as DataError
 from .stats.messages import ModelWarning as ModelWarning

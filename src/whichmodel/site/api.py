@@ -8,6 +8,8 @@ import whichmodel
 HEADINGS = {
     "datasets": "Data",
     "stats.interop.fitting": "Fitting",
+    "stats.interop.coefficients": "Fitting",
+    "stats.interop.residuals": "Fitting",
     "stats.interop.results": "Fitting",
     "stats.interop.fit_criteria": "Criteria",
     "stats.search.comparison": "Criteria",

@@ -49,7 +49,7 @@ def test_inclusion_map(full, ax):
 
 def test_cross_validation(full, ax):
     result = wm.cross_validate(full, select=wm.best_subsets, seed=1)
-    assert line(result.plot(ax), "Simplest")[0, 0] == result.one_se
+    assert line(result.plot(ax=ax), "Simplest")[0, 0] == result.one_se
     single = wm.cross_validate(full, seed=1)
     assert np.allclose(line(single.plot(), "One fold")[:, 1], single.folds["error"])
 

@@ -1,5 +1,7 @@
 """Averaging over models, in proportion to their Akaike weights."""
 
+import math
+import numbers
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +10,15 @@ import pandas as pd
 
 from ..criteria.definitions import InformationCriterion
 from ..criteria.ranking import akaike_weights
-from ..matrix.evaluation import as_table
+from ..estimators import Estimator
+from ..interop.coefficients import by_coefficient, quantile, wald_columns
+from ..interop.prediction import as_new_rows, warn_of_undetermined
+from ..matrix.design import Encoded
 from ..messages import check_share
 from ..report import table_property
 from ..search.subset_results import AllSubsets
-from .candidates import Candidates, from_fits, from_search
-from .table import Inference, by_coefficient, quantile, wald_columns
+from .candidates import Candidates, Coefficients, from_fits, from_search
+from .table import Inference
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,7 +27,9 @@ class Average(Inference):
 
     The full average counts an absent coefficient as 0. ``std_error`` is unconditional: the square
     root of Σ w (se² + (b - mean)²). As in MuMIn, the p-values and intervals are normal ones, from
-    that formula with each se widened by its model's ratio of t to normal quantiles.
+    that formula with each se widened by its model's ratio of t to normal quantiles. With a
+    random intercept, what is widened is the standard error behind each model's own intervals.
+    Quasi-likelihood models all take the largest one's dispersion.
 
     Attributes
     ----------
@@ -58,23 +65,41 @@ class Average(Inference):
         count = np.searchsorted(cumulative, level) + 1
         return self.models.iloc[:count].assign(cumulative=cumulative[:count])
 
-    def predict(self, data: Any = None) -> pd.Series:
+    def predict(self, data: Any = None, *, interval: bool = False) -> pd.Series | pd.DataFrame:
         """The weighted mean of the models' predictions, for new rows or for their own.
 
-        A GLM's are averaged on the scale of the response.
+        A GLM's are averaged on the scale of the response. With a random intercept, every row is
+        predicted as for a new group.
+
+        With `interval`, a table of ``estimate``, ``ci_low`` and ``ci_high``. The interval is for
+        the mean response, not for one new observation. It is made as a coefficient's is, from the
+        models' linear predictors, and carried through the link.
+
+        Examples
+        --------
+        >>> import whichmodel as wm
+        >>> blend = wm.average(wm.all_subsets("y ~ .", wm.load("cement")), within=2)
+        >>> new = {"x1": 7, "x2": 48, "x3": 12, "x4": 30}
+        >>> list(blend.predict(new, interval=True))
+        ['estimate', 'ci_low', 'ci_high']
         """
-        groups = self.candidates.groups
-        table = groups[0].estimator.design.data if data is None else as_table(data)
+        found = self.candidates
+        design = found.groups[0].estimator.design
+        table = design.data if data is None else as_new_rows(data, design.frame.source.columns)
+        rows = [group.estimator.design.encode(table) for group in found.groups]
         total = np.zeros(len(table))
-        for group in groups:
-            estimator, weights = group.estimator, self.candidates.weights[group.models]
+        for group, own in zip(found.groups, rows, strict=True):
+            estimator, weights = group.estimator, found.weights[group.models]
             if share := weights.sum():
-                rows, coefficients = (
-                    estimator.design.encode(table),
-                    np.nan_to_num(group.coefficients),
-                )
-                total += share * estimator.predict_average(rows, coefficients, weights / share)
-        return pd.Series(total, table.index)
+                warn_of_undetermined(estimator, own.matrix, table.index)
+                coefficients = np.nan_to_num(group.coefficients.values)
+                total += share * estimator.predict_average(own, coefficients, weights / share)
+        if not interval:
+            return pd.Series(total, table.index)
+        centre, error = _linear_average(found, rows)
+        half_width = quantile(np.inf, self.level) * error
+        low, high = _through_link(found.groups[0].estimator, centre, half_width)
+        return pd.DataFrame({"estimate": total, "ci_low": low, "ci_high": high}, table.index)
 
     def _report(self) -> tuple[list[str], pd.DataFrame]:
         count, level = len(self.candidates.weights), f"{100 * self.level:g}%"
@@ -84,7 +109,11 @@ class Average(Inference):
 
 
 def average(
-    models: Any, *, criterion: InformationCriterion | None = None, level: float = 0.95
+    models: Any,
+    *,
+    criterion: InformationCriterion | None = None,
+    within: float | None = None,
+    level: float = 0.95,
 ) -> Average:
     """Average the coefficients and predictions of several models by their Akaike weights.
 
@@ -97,6 +126,9 @@ def average(
         Fits must share their rows and response, as in `compare`, and their link.
     criterion : {"aic", "aicc", "bic"}, optional
         By default the search's own; for fits, AIC.
+    within : float, optional
+        Average only the models whose ``delta`` is at most this. Their weights are rescaled to add
+        up to 1. Leaving models out is itself a selection, and makes the intervals too narrow.
     level : float
 
     Examples
@@ -107,32 +139,62 @@ def average(
     {'x1': 0.99, 'x2': 0.81, 'x4': 0.32, 'x3': 0.21}
     """
     check_share("level", level)
+    if within is None:
+        within = math.inf
+    if isinstance(within, bool) or not (isinstance(within, numbers.Real) and float(within) >= 0):
+        raise ValueError(f"within must be a number, 0 or more, such as 2, not {within!r}.")
     if isinstance(models, AllSubsets):
-        found = from_search(models, criterion)
+        found = from_search(models, criterion, within, level)
     else:
-        found = from_fits(models, criterion or "aic")
-    t_quantiles = quantile(np.where(found.df > 0, found.df, np.inf), level)
-    widening = (t_quantiles / quantile(np.inf, level)) ** 2  # of each model's variances
+        found = from_fits(models, criterion or "aic", within, level)
     full, conditional = {}, {}
-    for name, which, b, se in found.by_coefficient():
+    for name, which, estimates in found.by_coefficient():
         w = found.weights[which]
         # From the differences, so that models whose weights underflow still count among themselves.
         own = akaike_weights(found.delta[which] - found.delta[which].min())
         lacks = np.ones(len(found.weights), dtype=bool)
         lacks[which] = False
         absent = found.weights.sum(where=lacks)
-        full[name] = _moments(w, absent, b, se, widening[which])
-        conditional[name] = _moments(own, 0.0, b, se, widening[which])
+        full[name] = _moments(w, absent, estimates)
+        conditional[name] = _moments(own, 0.0, estimates)
     return Average(_table(full, level), level, _table(conditional, level), found)
 
 
-def _moments(
-    w: np.ndarray, absent: float, b: np.ndarray, se: np.ndarray, widening: np.ndarray
-) -> tuple[float, float, float]:
+def _linear_average(found: Candidates, rows: list[Encoded]) -> tuple[np.ndarray, np.ndarray]:
+    """The average linear predictor of each group's `rows`, and its widened standard error."""
+    weights = found.weights
+    centre, variance = np.zeros((2, len(rows[0].matrix)))
+    for group, own in zip(found.groups, rows, strict=True):
+        if share := weights[group.models].sum():
+            mean = weights[group.models] @ np.nan_to_num(group.coefficients.values) / share
+            centre += share * group.estimator.predict(own, mean, linear=True)
+    for group, own in zip(found.groups, rows, strict=True):
+        estimator = group.estimator
+        for weight, estimate in zip(weights[group.models], group.estimates(), strict=True):
+            used = own.with_columns(estimate.columns)
+            gap = estimator.predict(used, estimate.coefficients, linear=True) - centre
+            variance += weight * (group.widened(estimate, used.matrix) ** 2 + gap**2)
+    return centre, np.sqrt(variance)
+
+
+def _through_link(
+    estimator: Estimator, centre: np.ndarray, half_width: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """An interval of the linear predictor, as one of the mean."""
+    first, second = estimator.link_values
+    step = half_width if second > first else -half_width
+    with np.errstate(all="ignore"):
+        low, mean, high = (estimator.inverse_link(centre + k * step) for k in (-1, 0, 1))
+    # A link such as 1 / mean has a pole, and an interval that reaches it has no upper limit.
+    return low, np.where((high >= mean) | np.isnan(mean), high, np.inf)
+
+
+def _moments(w: np.ndarray, absent: float, estimates: Coefficients) -> tuple[float, float, float]:
     """The mean, its standard error, and the widened one. Models of weight `absent` have b = 0."""
+    b, se, widened = estimates
     mean = w @ b
     between = w @ (b - mean) ** 2 + absent * mean**2
-    return mean, np.sqrt(w @ se**2 + between), np.sqrt(w @ (widening * se**2) + between)
+    return mean, np.sqrt(w @ se**2 + between), np.sqrt(w @ widened**2 + between)
 
 
 def _table(moments: dict[str, tuple[float, float, float]], level: float) -> pd.DataFrame:

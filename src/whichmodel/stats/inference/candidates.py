@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,37 +13,65 @@ from ..criteria.definitions import InformationCriterion
 from ..criteria.ranking import akaike_weights
 from ..estimators import Estimate, Estimator
 from ..formula.terms import as_submodel
+from ..interop.coefficients import quantile
 from ..interop.fitting import named_estimators
 from ..matrix.design import Design
 from ..messages import check_option, warn
 from ..progress import progress
+from ..resampling.selecting import refuse_selected
 from ..search.comparison import comparison_table
 from ..search.subset_results import AllSubsets, Subsets
 
 
+class Coefficients(NamedTuple):
+    """Each is models by columns. NaN marks a column that a model lacks."""
+
+    values: np.ndarray
+    errors: np.ndarray
+    widened: np.ndarray  # see `ModelGroup.widened`
+
+
 @dataclass(frozen=True, eq=False)
 class ModelGroup:
-    """Models that are all made of one estimator's columns. NaN marks one that a model lacks."""
+    """Submodels of one estimator, made of its columns."""
 
     estimator: Estimator
     models: np.ndarray  # their places in the ranking
-    coefficients: np.ndarray  # models by columns
-    errors: np.ndarray
+    members: np.ndarray  # models by the estimator's terms
+    largest: Estimator  # of all the models: quasi-likelihood ones share its dispersion
+    level: float
 
-    @classmethod
-    def empty(cls, estimator: Estimator, models: Any) -> "ModelGroup":
-        shape = (len(models), estimator.design.layout.width)
-        return cls(estimator, np.asarray(models), np.full(shape, np.nan), np.full(shape, np.nan))
+    def estimates(self) -> Iterator[Estimate]:
+        """Each model's estimate. They are not kept: a million covariances would fill the memory."""
+        estimator = self.estimator
+        for has in progress(self.members, "models"):
+            model = as_submodel(has)
+            if model == estimator.formula.full:
+                estimate = estimator.estimate
+            else:
+                estimate = estimator.solve(estimator.design.layout.columns(model))
+            yield self.largest.with_shared_dispersion(estimate)
 
-    @classmethod
-    def single(cls, estimator: Estimator, place: int) -> "ModelGroup":
-        group = cls.empty(estimator, [place])
-        group.record(0, estimator.estimate)
-        return group
+    @cached_property
+    def coefficients(self) -> Coefficients:
+        estimator = self.estimator
+        values, errors, widened = np.full(
+            (3, len(self.models), estimator.design.layout.width), np.nan
+        )
+        for row, estimate in enumerate(self.estimates()):
+            values[row, estimate.columns] = estimate.coefficients
+            errors[row, estimate.columns] = estimate.standard_errors
+            if estimator.groups is not None:
+                widened[row, estimate.columns] = self.widened(estimate, np.eye(estimate.rank))
+        if estimator.groups is None:  # as in MuMIn, even a GLM has its residual degrees of freedom
+            df = estimator.n - np.isfinite(values).sum(axis=1)
+            widened = errors * _t_over_normal(df, self.level)[:, None]
+        return Coefficients(values, errors, widened)
 
-    def record(self, row: int, estimate: Estimate) -> None:
-        self.coefficients[row, estimate.columns] = estimate.coefficients
-        self.errors[row, estimate.columns] = estimate.standard_errors
+    def widened(self, estimate: Estimate, rows: np.ndarray) -> np.ndarray:
+        """The errors of `rows @ coefficients` whose normal intervals are the model's own t ones."""
+        errors, df = self.estimator.interval_errors(estimate, rows)
+        return errors * _t_over_normal(df, self.level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +80,6 @@ class Candidates:
 
     groups: list[ModelGroup]
     delta: np.ndarray  # finite: a model with an infinite AICc has no weight, and is left out
-    df: np.ndarray
     terms: tuple[str, ...]
     members: np.ndarray  # models by terms
     source: pd.DataFrame | AllSubsets
@@ -64,9 +91,9 @@ class Candidates:
     @property
     def table(self) -> pd.DataFrame:
         table = self.source.table if isinstance(self.source, AllSubsets) else self.source
-        return table.iloc[: len(self.delta)]
+        return table.iloc[: len(self.delta)].assign(weight=self.weights)
 
-    def by_coefficient(self) -> Iterator[tuple[str, np.ndarray, np.ndarray, np.ndarray]]:
+    def by_coefficient(self) -> Iterator[tuple[str, np.ndarray, Coefficients]]:
         """Each coefficient's name, the models that have it, and their estimates and errors."""
         places: dict[frozenset[str], list[tuple[ModelGroup, int]]] = {}
         for group in self.groups:
@@ -74,55 +101,70 @@ class Candidates:
                 places.setdefault(key, []).append((group, j))
         for found in places.values():
             models = np.concatenate([group.models for group, _ in found])
-            b = np.concatenate([group.coefficients[:, j] for group, j in found])
-            se = np.concatenate([group.errors[:, j] for group, j in found])
-            if (present := ~np.isnan(b)).any():
+            own = np.hstack([[part[:, j] for part in group.coefficients] for group, j in found])
+            if (present := ~np.isnan(own[0])).any():
                 first, j = found[0]
-                yield (
-                    first.estimator.design.layout.names[j],
-                    models[present],
-                    b[present],
-                    se[present],
-                )
+                name = first.estimator.design.layout.names[j]
+                yield name, models[present], Coefficients(*own[:, present])
 
 
-def from_search(models: AllSubsets, criterion: InformationCriterion | None) -> Candidates:
+def from_search(
+    models: AllSubsets, criterion: InformationCriterion | None, within: float, level: float
+) -> Candidates:
     check_option(
         "To be averaged, the models' criterion", criterion or models.criterion, InformationCriterion
     )
     if criterion not in (None, models.criterion):
         models = AllSubsets.ranked(models, criterion)  # type: ignore[arg-type]
-    largest, count = models.largest, int(np.isfinite(models.delta).sum())
+    largest, count = models.largest, _count_within(models.delta, within)
     members, problem = models.members[:count], models.scores.problem
     _check_codings(largest.design)
-    group = ModelGroup.empty(largest, range(count))
-    for row, has in enumerate(progress(members, "models")):
-        group.record(row, largest.solve(largest.design.layout.columns(as_submodel(has))))
-    df = largest.n - models.scores.rank[:count]
-    found = Candidates([group], models.delta[:count], df, largest.formula.labels, members, models)
+    largest.warn_of_aliasing()
+    used = np.asarray(members.any(axis=0))  # new rows need no other terms
+    group = ModelGroup(
+        largest.subset(as_submodel(used)), np.arange(count), members[:, used], largest, level
+    )
+    found = Candidates([group], models.delta[:count], largest.formula.labels, members, models)
     if problem is not None:
         _warn_of_problems(found, problem[:count] != "")
     return found
 
 
-def from_fits(models: Any, criterion: InformationCriterion) -> Candidates:
+def from_fits(
+    models: Any, criterion: InformationCriterion, within: float, level: float
+) -> Candidates:
     if isinstance(models, Subsets):
         raise TypeError(
             "best_subsets leaves models out, which distorts their weights. Use all_subsets."
         )
+    refuse_selected(models, "wm.average(wm.all_subsets(full))")
     named = named_estimators(models)
+    largest = max(named.values(), key=lambda fit: (fit.estimate.rank, -fit.estimate.deviance))
     table = comparison_table(named, criterion)
     delta = table["delta"].to_numpy()
-    fits = [named[name] for name in table.index[np.isfinite(delta)]]
+    fits = [named[name] for name in table.index[: _count_within(delta, within)]]
     _check_same_meaning(fits)
     terms = {term.key: term.label for fit in fits[::-1] for term in fit.formula.terms}
     keys = [{term.key for term in fit.formula.terms} for fit in fits]
     members = np.array([[key in own for key in terms] for own in keys], dtype=bool)
-    df = np.array([fit.n - fit.estimate.rank for fit in fits])
-    groups = [ModelGroup.single(fit, place) for place, fit in enumerate(fits)]
-    found = Candidates(groups, delta[: len(fits)], df, tuple(terms.values()), members, table)
+    groups = [
+        ModelGroup(
+            fit, np.array([place]), np.ones((1, len(fit.formula.full)), bool), largest, level
+        )
+        for place, fit in enumerate(fits)
+    ]
+    found = Candidates(groups, delta[: len(fits)], tuple(terms.values()), members, table)
     _warn_of_problems(found, np.array([bool(fit.estimate.problem) for fit in fits]))
     return found
+
+
+def _count_within(delta: np.ndarray, within: float) -> int:
+    """How many of the ranked models are no further than this behind the best."""
+    return int(np.sum(np.isfinite(delta) & (delta <= within + 1e-9)))  # rounding never decides
+
+
+def _t_over_normal(df: Any, level: float) -> Any:
+    return quantile(np.where(df > 0, df, np.inf), level) / quantile(np.inf, level)
 
 
 def _check_codings(design: Design) -> None:

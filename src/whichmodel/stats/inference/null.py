@@ -12,6 +12,7 @@ from ..estimators.least_squares import BOUND_TERMS, LeastSquares
 from ..estimators.qr import factorise
 from ..formula import Submodel
 from ..formula.terms import as_submodel
+from ..interop.coefficients import wald_columns
 from ..interop.fitting import estimator_of
 from ..matrix.design import Design
 from ..messages import check_count, check_option
@@ -19,7 +20,6 @@ from ..report import Report, table_property
 from ..resampling.loop import MAX_REPEATS, Seeds, repeat
 from ..search.space import Space
 from ..search.subsets import BOUND_LIMIT, contenders
-from .table import wald_columns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

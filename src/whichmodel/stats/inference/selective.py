@@ -18,9 +18,10 @@ from ..criteria.definitions import Criteria
 from ..estimators import qr
 from ..estimators.least_squares import LeastSquares, as_least_squares
 from ..formula import Submodel
-from ..messages import check_share
+from ..interop.coefficients import by_coefficient
+from ..messages import check_share, selected_fits_are_allowed
 from ..search.stepwise_result import Stepwise
-from .table import Inference, by_coefficient
+from .table import Inference
 from .truncated import Truncated, allowed
 
 
@@ -77,6 +78,7 @@ def selective_inference(
     """
     check_share("level", level)
     largest = _check_assumptions(chosen)
+    largest.warn_of_aliasing()
     sigma, layout = _sigma(largest, sigma), largest.design.layout
     estimate = largest.solve(layout.columns(chosen.model))
     # In the coordinates of the triangular factor, an estimate is contrast · y.
@@ -111,6 +113,17 @@ def _check_assumptions(chosen: Any) -> LeastSquares:
         raise TypeError(
             f"selective_inference takes the result of wm.step, not {type(chosen).__name__}. "
             f"{instead}"
+        )
+    if chosen.criterion == "p":
+        raise ValueError(f"Selective inference does not cover selection by p-value. {instead}")
+    if chosen.after_selection and not selected_fits_are_allowed():
+        raise ValueError(
+            "This search began from a model that another search had chosen, which its path does "
+            "not show. Start from the largest model: wm.selective_inference(wm.step(full))."
+        )
+    if chosen.largest.groups is not None:
+        raise ValueError(
+            f"Selective inference needs independent rows, not a random intercept. {instead}"
         )
     largest = as_least_squares(chosen.largest, "Selective inference", instead)
     design, formula = largest.design, largest.formula
@@ -155,7 +168,8 @@ def _rss_along(largest: LeastSquares, model: Submodel, directions: np.ndarray) -
 
 def _inequalities(chosen: Stepwise, largest: LeastSquares, directions: np.ndarray) -> np.ndarray:
     """a, b and c, each comparisons by directions: the path is kept where all are ≤ 0."""
-    criterion, criteria = chosen.criterion, Criteria(largest)
+    criterion, criteria = chosen.criterion, Criteria(largest, penalty=chosen.penalty)
+    assert criterion != "p"
     total, one = _rss_along(largest, (), directions), np.array([[0.0], [0.0], [1.0]])
     found = [np.empty((0, *total.shape))]
     for decision in chosen.rounds:

@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 
 from ..estimators import Estimator
+from ..interop.coefficients import by_coefficient, wald_columns
 from ..interop.fitting import estimator_of
 from ..interop.results import FittedModel, to_statsmodels
 from ..messages import DataError, check_share, listing, warn
 from ..report import dropped_line
 from ..resampling.held_out import identified
 from ..resampling.loop import Seeds
-from ..resampling.selecting import Select, check_select, read_selection
+from ..resampling.selecting import Select, check_select, read_selection, refuse_selected, run_select
 from ..resampling.units import Units
 from ..search.stepwise import step
-from .clustered import clustered_errors
-from .table import Inference, by_coefficient, wald_columns
+from .clustered import clustered_errors, robust_errors
+from .table import Inference
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +36,8 @@ class SplitInference(Inference):
     selection
         What `select` returned on the selection rows.
     selection_rows : array
-        The positions of the rows that chose, among those that the largest model uses.
+        The positions of the rows that chose, among those that the largest model uses. A row
+        that counts several people is there once for each of them that chose.
     inference_rows : array
         The positions of the others.
     """
@@ -45,6 +47,7 @@ class SplitInference(Inference):
     selection_rows: np.ndarray
     inference_rows: np.ndarray
     n_dropped: int
+    row_noun: str
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -55,7 +58,7 @@ class SplitInference(Inference):
         return self.fit.formula
 
     def _report(self) -> tuple[list[str], pd.DataFrame]:
-        chosen = f"Chosen on {len(self.selection_rows)} rows: {self.formula}"
+        chosen = f"Chosen on {len(self.selection_rows)} {self.row_noun}: {self.formula}"
         estimated = (
             f"Estimates and {100 * self.level:g}% intervals from the other "
             f"{len(self.inference_rows)}"
@@ -80,6 +83,10 @@ def split_inference(
     The p-values and intervals are for the chosen model's own coefficients. Fix the seed before
     looking: trying splits until one pleases is selection again.
 
+    Counts, and successes out of several trials, often vary more than their family allows. So each
+    standard error is then the larger of two: that of the quasi-likelihood (or negative binomial)
+    fit, and the sandwich estimate HC3, which assumes no form for the variance.
+
     Parameters
     ----------
     model : fit or str
@@ -91,6 +98,7 @@ def split_inference(
     groups : str or array, optional
         Keep each group on one side. The table's standard errors are then cluster-robust: CR2,
         with Satterthwaite's degrees of freedom. A coefficient that rests on one group is NaN.
+        The default is the groups of a random intercept.
     level : float
     seed : int, optional
 
@@ -104,20 +112,28 @@ def split_inference(
     check_select(select)
     check_share("fraction", fraction)
     check_share("level", level)
-    whole = estimator_of(model, data, family, weights)
-    units = Units.of(whole.design, groups)
+    refuse_selected(model, "wm.split_inference(full, select=wm.step)")
+    given = estimator_of(model, data, family, weights)
+    given.warn_of_aliasing()
+    units, whole = Units.of(given, groups), given.one_row_each()
+    if not units.keep_together(whole.groups):
+        raise ValueError(
+            "groups= divides the groups of the random intercept, so the two parts would not be "
+            "independent. Leave it out, or give larger groups that contain them."
+        )
     order = Seeds.of(seed)[0].permutation(units.count)
     first, second = map(units.rows, np.split(order, [units.share(fraction)]))
     try:
         selecting = whole.take(first)
-        selection = select(to_statsmodels(selecting))
+        selection = run_select(select, selecting)
     except DataError as error:
-        raise DataError(f"On the {len(first)} rows that select: {error}") from error
+        raise DataError(f"On the {len(first)} {units.row_noun} that select: {error}") from error
     chosen = whole.subset(read_selection(selecting, selection))
     part = chosen.take(second)
     table = _table(part, chosen, None if units.codes is None else units.codes[second], level)
-    dropped = whole.design.frame.n_dropped
-    return SplitInference(table, level, to_statsmodels(part), selection, first, second, dropped)
+    rows, dropped = (units.origins[first], units.origins[second]), given.design.frame.n_dropped
+    fit = to_statsmodels(part)
+    return SplitInference(table, level, fit, selection, *rows, dropped, units.row_noun)
 
 
 def _table(
@@ -129,10 +145,7 @@ def _table(
         raise DataError(
             f"Too few rows are left to estimate {part.formula} and its errors. Lower fraction=."
         )
-    if groups is None:
-        errors, df = estimate.standard_errors, np.full(estimate.rank, part.error_df(estimate.rank))
-    else:
-        errors, df = clustered_errors(part, groups)
+    errors, df = _errors(part) if groups is None else clustered_errors(part, groups)
     part.warn_of_problem("On the inference rows, the model")
 
     known = identified(part, chosen) & ~np.isnan(errors)
@@ -145,3 +158,13 @@ def _table(
             f"{listing(lacking)}."
         )
     return table.reindex(wanted)
+
+
+def _errors(part: Estimator) -> tuple[np.ndarray, np.ndarray]:
+    """Each coefficient's standard error and degrees of freedom, for independent rows."""
+    part = part.allowing_overdispersion()
+    estimate = part.estimate
+    errors, df = estimate.standard_errors, part.error_df(estimate.rank)
+    if not (part.continuous or part.fixed_dispersion):
+        errors, df = np.maximum(errors, robust_errors(part)), part.n - estimate.rank
+    return errors, np.full(estimate.rank, df)

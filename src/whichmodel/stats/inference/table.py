@@ -1,11 +1,9 @@
 """The table that every kind of inference returns."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
-from scipy import special
 
 from ..report import Report, table_property
 
@@ -37,23 +35,3 @@ class Inference(Report):
         from ..plots.inference import plot_intervals
 
         return plot_intervals(self.table, self.level, ax)
-
-
-def quantile(df: Any, level: float) -> Any:
-    """The multiple of a standard error that gives a two-sided interval."""
-    distinct, which = np.unique(df, return_inverse=True)
-    return special.stdtrit(distinct, (1 + level) / 2)[which]
-
-
-def wald_columns(
-    estimate: np.ndarray, std_error: np.ndarray, df: Any, level: float
-) -> dict[str, np.ndarray]:
-    half_width = quantile(df, level) * std_error
-    with np.errstate(invalid="ignore", divide="ignore"):
-        p_value = 2 * special.stdtr(df, -np.abs(estimate / std_error))
-    ends = {"ci_low": estimate - half_width, "ci_high": estimate + half_width}
-    return {"estimate": estimate, "std_error": std_error, "p_value": p_value, **ends}
-
-
-def by_coefficient(columns: dict[str, Any], names: Any) -> pd.DataFrame:
-    return pd.DataFrame(columns, pd.Index(names, name="coefficient"))

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 NAMES = {
@@ -37,3 +39,15 @@ def label_rows(ax: Axes, labels: Iterable[Any]) -> None:
     names = [literal(str(label)) for label in labels]
     ax.set_yticks(range(len(names)), names)
     ax.set_ylim(max(len(names), 1) - 0.4, -0.6)
+
+
+def similar_groups(values: pd.Series, n: int) -> np.ndarray:
+    """Each value's group by rank: as many as `n` observations bear, up to 10. Ties share one."""
+    count = np.clip(n // 20, 2, 10)
+    ranks = values.astype(np.float32).rank().to_numpy()  # rounding noise must not break ties
+    return ((ranks - 1) * count // len(values)).astype(int)
+
+
+def group_means(table: pd.DataFrame, weights: pd.Series, groups: np.ndarray) -> pd.DataFrame:
+    totals = table.mul(weights, axis=0).groupby(groups).sum()
+    return totals.div(weights.groupby(groups).sum(), axis=0)

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..messages import terms_text
-from .canvas import FAINT, axes, label_rows, literal
+from .canvas import FAINT, axes, group_means, label_rows, literal, similar_groups
 
 
 def plot_folds(folds: pd.DataFrame, error: float, measure: str, ax: Axes | None) -> Axes:
@@ -45,6 +45,21 @@ def plot_candidates(
         ax.set_xticks(places, names, rotation=25, ha="right")
         ax.set_xlabel("Candidate")
     ax.set(ylabel=f"Mean {measure} of held-out rows", xlim=(-0.5, len(table) - 0.5))
+    ax.legend(frameon=True)
+    return ax
+
+
+def plot_calibration(predictions: pd.DataFrame, response: str, ax: Axes | None) -> Axes:
+    """Each candidate's mean response against its mean prediction, in groups by prediction."""
+    ax = axes(ax)
+    for name, own in predictions.groupby("candidate", sort=False):
+        groups = similar_groups(own["predicted"], len(own) // own["repeat"].nunique())
+        means = group_means(own[["predicted", "observed"]], own["weight"], groups)
+        ax.plot(means["predicted"], means["observed"], "o-", label=literal(str(name)))
+    ends = min(ax.dataLim.min), max(ax.dataLim.max)
+    ax.plot(ends, ends, color=FAINT, linestyle="--", label="Perfect calibration", zorder=1)
+    ax.set_xlabel(f"Predicted {literal(response)}, held out")
+    ax.set_ylabel(f"Observed {literal(response)}")
     ax.legend(frameon=True)
     return ax
 

@@ -10,7 +10,7 @@ from ..formula import Submodel
 from ..messages import DataError, PerfectFitError
 from .held_out import identified, predict_rows
 from .loop import Seeds
-from .selecting import Select, select_on
+from .selecting import Select, read_selection, run_select
 from .units import Units
 
 Method = Literal["bootstrap", "subsample"]
@@ -56,13 +56,13 @@ class Resampler:
             return str(error)
 
     def draw(self, select: Select, part: Estimator) -> Draw:
-        model = select_on(part, select)
+        model = read_selection(part, run_select(select, part))
         trained = part.subset(model)
         estimate, coefficients = trained.estimate, self._coefficients(model, trained)
         if estimate.problem:
             return Draw(model, coefficients, np.nan, np.nan, estimate.problem)
-        r2_own = 1 - estimate.deviance / part.null_deviance
-        return Draw(model, coefficients, r2_own, self._r2_on_original(model, trained), "")
+        r2_own = _r2(part, model, trained)
+        return Draw(model, coefficients, r2_own, _r2(self.whole, model, trained), "")
 
     def _coefficients(self, model: Submodel, trained: Estimator) -> np.ndarray:
         design, estimate = self.whole.design, trained.estimate
@@ -77,8 +77,19 @@ class Resampler:
             coefficients[places[known]] = estimate.coefficients[known]
         return coefficients
 
-    def _r2_on_original(self, model: Submodel, trained: Estimator) -> float:
-        design = self.whole.design
-        mu, _ = predict_rows(design, model, trained, slice(None))
-        deviance = trained.row_losses(design.response.y, mu) @ design.response.weights_or_ones
-        return 1 - deviance / self.whole.null_deviance if np.isfinite(deviance) else np.nan
+
+def _r2(largest: Estimator, model: Submodel, trained: Estimator) -> float:
+    """The share of the null model's loss that `trained` saves, on the rows of `largest`."""
+    if not largest.deviances_compare:
+        loss, null_loss = _loss(largest, model, trained), _loss(largest, (), largest.subset(()))
+    elif trained.design.frame is largest.design.frame:
+        loss, null_loss = trained.estimate.deviance, largest.null_deviance
+    else:
+        loss, null_loss = _loss(largest, model, trained), largest.null_deviance
+    return 1 - loss / null_loss if np.isfinite(loss) else np.nan
+
+
+def _loss(largest: Estimator, model: Submodel, trained: Estimator) -> float:
+    mu, _ = predict_rows(largest.design, model, trained, slice(None))
+    response = largest.design.response
+    return float(trained.row_losses(response.y, mu) @ response.weights_or_ones)

@@ -12,15 +12,14 @@ from ..criteria.comparable import alignment, check_same_response, check_same_row
 from ..estimators import Estimator
 from ..formula import Submodel
 from ..interop.fitting import estimator_of, named_estimators
-from ..interop.results import to_statsmodels
 from ..matrix.design import Design
 from ..messages import DataError, check_option, listing, warn
 from ..search.subset_results import AllSubsets, Subsets
-from .cross_validation_result import CrossValidation
+from .cross_validation_result import CrossValidation, HeldOut
 from .folds import Folds, make_folds
 from .held_out import predict_rows
 from .loop import Seeds, repeat
-from .selecting import Select, check_select, read_selection
+from .selecting import Select, check_select, read_selection, refuse_selected, run_select
 from .units import Units
 
 Loss = Literal["deviance", "squared_error"]
@@ -32,8 +31,9 @@ class _Outcome(NamedTuple):
     error: float
     p: int
     terms: tuple[str, ...]
-    unseen: int = 0
-    troubled: bool = False
+    unseen: int
+    troubled: bool
+    predicted: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,8 @@ def cross_validate(
 
     In each fold the selection, the coefficients and transformations such as ``scale`` and ``poly``
     are learned from the training rows alone. A held-out row whose level training never saw is
-    given the training rows' average effect of that factor.
+    given the training rows' average effect of that factor. Held-out groups are predicted without
+    their random intercepts. If weights count the people in a 0/1 response, people are held out.
 
     Parameters
     ----------
@@ -75,13 +76,15 @@ def cross_validate(
         `best_subsets` itself makes a candidate of each size.
     folds : int, "loo", scikit-learn splitter, or list of (train, test) positions
         A number gives scikit-learn's ``RepeatedKFold(random_state=seed)``. Positions count the
-        rows that the model uses.
+        rows that the model uses, and a row of several people stands for them all.
     repeats : int
         How many times to draw a number of folds afresh.
     groups : str or array, optional
-        Rows of one group are held out together.
+        Rows of one group are held out together. The default is the groups of a random intercept.
     loss : {"deviance", "squared_error"}
-        For least squares they are the same. Either is weighted by the model's weights.
+        For least squares they are the same. Either is weighted by the model's weights. A negative
+        binomial's deviance is measured from the saturated Poisson model, so that it can be
+        compared with a Poisson's, and between values of theta.
     seed : int, optional
     n_jobs : int, optional
         As in joblib. It never changes the result.
@@ -94,14 +97,15 @@ def cross_validate(
     93.9
     """
     check_option("loss", loss, Loss)
-    candidates = _candidates(model, select, data, family, weights)
+    models = _models(model, data, family, weights)
+    units = _units(list(models.values()), groups)
+    candidates = _candidates(models, select)
     first = candidates[0].whole
-    if loss == "deviance" and len({candidate.whole.name for candidate in candidates}) > 1:
+    if loss == "deviance" and len({candidate.whole.loss_scale for candidate in candidates}) > 1:
         raise ValueError(
             "Deviances of different families cannot be compared. Use loss='squared_error'."
         )
     design = first.design
-    units = Units.of(design, groups)
     splits = make_folds(folds, repeats, units, design.response.y, Seeds.of(seed))
     each_row = units.codes is None and isinstance(folds, str)
     outcomes = _without_refitting(candidates) if each_row else None
@@ -110,8 +114,10 @@ def cross_validate(
         one_fold = partial(_one_fold, candidates, splits, pieces, loss)
         outcomes = repeat(one_fold, len(splits), n_jobs, "folds")
     table = _table_of_folds(outcomes, splits, design.response.weights)
+    held_out = HeldOut(design, splits, table.pop("predicted").tolist())
     measure = first.loss_name if loss == "deviance" else "squared error"
-    return CrossValidation(table, measure, units.noun, design.n, design.frame.n_dropped)
+    n_dropped = next(iter(models.values())).design.frame.n_dropped
+    return CrossValidation(table, held_out, measure, units.noun, design.n, n_dropped)
 
 
 def _one_fold(
@@ -140,7 +146,7 @@ def _chosen(candidate: _Candidate, part: Estimator) -> dict[Any, Submodel]:
     name = candidate.name
     if candidate.select is None:
         return {"model" if name is None else name: part.formula.full}
-    chosen = candidate.select(to_statsmodels(part))
+    chosen = run_select(candidate.select, part)
     if isinstance(chosen, Subsets) and not isinstance(chosen, AllSubsets):
         sizes = np.unique(chosen.members.sum(axis=1)).tolist()
         return {_joined(name, k): read_selection(part, chosen.of_size(k)) for k in sizes}
@@ -160,8 +166,8 @@ def _held_out(
             "outside the range of a transformation or of the link; a log link has no such limit."
         )
     error = errors.mean() if weights is None else np.average(errors, weights=weights[test])
-    estimate = trained.estimate
-    return _Outcome(error, estimate.rank, trained.formula.labels, unseen, bool(estimate.problem))
+    rank, troubled = trained.estimate.rank, bool(trained.estimate.problem)
+    return _Outcome(error, rank, trained.formula.labels, unseen, troubled, mu)
 
 
 def _table_of_folds(
@@ -184,25 +190,51 @@ def _table_of_folds(
     return table
 
 
-def _candidates(model: Any, select: Any, *options: Any) -> list[_Candidate]:
-    several = isinstance(model, Mapping | list | tuple)
-    if several and any(option is not None for option in options):
-        raise TypeError("Several models must be given as fits, without data=, family= or weights=.")
-    models = named_estimators(model) if several else {None: estimator_of(model, *options)}
+def _models(model: Any, *options: Any) -> dict[Any, Estimator]:
+    """The largest models by name, all with their rows in the first one's order."""
+    refuse_selected(model, "wm.cross_validate(full, select=wm.step)")
+    if isinstance(model, Mapping | list | tuple):
+        if any(option is not None for option in options):
+            raise TypeError(
+                "Several models must be given as fits, without data=, family= or weights=."
+            )
+        models = named_estimators(model)
+    else:
+        models = {None: estimator_of(model, *options)}
     check_same_rows(models)
     check_same_response(models, likelihoods=False, same_weights=True)
     first = next(iter(models.values()))
+    for name, whole in models.items():
+        whole.warn_of_aliasing()
+        order = alignment(first.design, whole.design)
+        models[name] = whole if isinstance(order, slice) else whole.take(order)
+    return models
+
+
+def _units(models: list[Estimator], groups: Any) -> Units:
+    """What to hold out. Any model's random intercept keeps its groups together for all of them."""
+    if len({model.people is None for model in models}) > 1:
+        raise ValueError("The weights count people in some of these models, but not in all.")
+    grouped = [model for model in models if model.groups is not None]
+    if groups is not None or not grouped:
+        return Units.of(models[0], groups)
+    for units in (Units.of(model, None) for model in grouped):
+        if all(units.keep_together(model.groups) for model in grouped):
+            return units
+    raise ValueError("The models' random intercepts have different groups. Choose with groups=.")
+
+
+def _candidates(models: dict[Any, Estimator], select: Any) -> list[_Candidate]:
     selects = select if isinstance(select, Mapping) else {None: select}
     if not selects:
         raise ValueError("select is empty, so there is nothing to cross-validate.")
     candidates = []
-    for model_name, whole in models.items():
-        order = alignment(first.design, whole.design)
-        aligned = whole if isinstance(order, slice) else whole.take(order)
+    for model_name, model in models.items():
+        whole = model.one_row_each()
         for select_name, function in selects.items():
             if function is not None:
                 check_select(function)
-            candidates.append(_Candidate(_joined(model_name, select_name), aligned, function))
+            candidates.append(_Candidate(_joined(model_name, select_name), whole, function))
     return candidates
 
 
@@ -229,5 +261,11 @@ def _without_refitting(candidates: list[_Candidate]) -> list[dict[Any, _Outcome]
             return None
         (name,) = _chosen(candidate, whole)
         rank, terms = whole.estimate.rank, whole.formula.labels
-        columns[name] = [_Outcome(error, rank, terms) for error in errors.tolist()]
+        y, rows = whole.design.response.y, whole.design.encoded.with_columns(whole.estimate.columns)
+        # Leaving a row out makes its residual larger, and keeps its sign.
+        predicted = y - np.sign(y - whole.predict(rows)) * np.sqrt(errors)
+        columns[name] = [
+            _Outcome(error, rank, terms, 0, False, mu)
+            for error, mu in zip(errors.tolist(), predicted[:, None], strict=True)
+        ]
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

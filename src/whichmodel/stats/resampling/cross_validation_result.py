@@ -1,16 +1,30 @@
 """What cross-validation returns."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..estimators.estimate import TIE
+from ..matrix.design import Design
+from ..messages import check_option
 from ..report import Report, dropped_line, table_property
+from .folds import Folds
+from .yes_or_no import measures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+PlotKind = Literal["error", "calibration"]
+
+
+class HeldOut(NamedTuple):
+    """The held-out predictions, before they are made into a table."""
+
+    design: Design
+    folds: Folds
+    predicted: list[np.ndarray]  # for each candidate in turn, an array for each fold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +42,15 @@ class CrossValidation(Report):
         ``p``. The standard error is the folds' standard deviation over the root of the number
         that cover the rows once, averaged over repeats.
         Folds share training rows, so it is only a rough guide.
+
+        A yes-or-no response adds three measures of each repeat's predictions, all folds together,
+        averaged over repeats. ``auc`` is the chance that a yes is rated above a no, and ``brier``
+        the mean squared error. ``calibration_slope`` is that of a logistic regression on the
+        predicted log odds: below 1, the predictions are too extreme. The first and last mean
+        nothing for a model with no terms, whose predictions vary only from fold to fold.
+    predictions : DataFrame
+        Every held-out prediction: the label of its ``row`` in the data, its ``repeat`` and
+        ``candidate``, and the ``observed`` and ``predicted`` response.
     error : float
         That of the only candidate.
     std_error : float
@@ -39,6 +62,7 @@ class CrossValidation(Report):
     """
 
     _folds: pd.DataFrame
+    _held_out: HeldOut
     measure: str
     held_out: str
     n: int
@@ -49,7 +73,40 @@ class CrossValidation(Report):
         return self._folds
 
     @table_property
+    def predictions(self) -> pd.DataFrame:
+        return self._weighted_predictions.drop(columns="weight")
+
+    @table_property
+    def _weighted_predictions(self) -> pd.DataFrame:
+        design, folds, predicted = self._held_out
+        rows = np.concatenate(folds.tests * (len(predicted) // len(folds)))
+        keys = self._folds[["repeat", "candidate"]]
+        table = keys.loc[keys.index.repeat(self._folds["n"])].reset_index(drop=True)
+        table.insert(0, "row", design.frame.data.index[rows].to_flat_index())
+        return table.assign(
+            observed=design.response.y[rows],
+            predicted=np.concatenate(predicted),
+            weight=design.response.weights_or_ones[rows],
+        )
+
+    @property
+    def _is_yes_or_no(self) -> bool:
+        response = self._held_out.design.response
+        return response.trials is not None and bool(np.isin(response.y, (0, 1)).all())
+
+    @table_property
     def table(self) -> pd.DataFrame:
+        if not self._is_yes_or_no:
+            return self._errors
+        rows = []
+        for _, own in self._weighted_predictions.groupby("candidate", sort=False):
+            repeats = own.groupby("repeat")[["observed", "predicted", "weight"]]
+            each = pd.DataFrame([measures(*one.to_numpy().T) for _, one in repeats])
+            rows.append(each.mean(skipna=False))
+        return self._errors.join(pd.DataFrame(rows, self._errors.index))
+
+    @table_property
+    def _errors(self) -> pd.DataFrame:
         folds, rows = self._folds, {}
         error, weight, p = (folds[column].to_numpy() for column in ("error", "weight", "p"))
         repeats = folds["repeat"].max() + 1
@@ -71,9 +128,9 @@ class CrossValidation(Report):
         return self._only("std_error")
 
     def _only(self, column: str) -> float:
-        if len(self.table) > 1:
-            raise ValueError(f"There are {len(self.table)} candidates: see .table[{column!r}].")
-        return float(self.table[column].iloc[0])
+        if len(self._errors) > 1:
+            raise ValueError(f"There are {len(self._errors)} candidates: see .table[{column!r}].")
+        return float(self._errors[column].iloc[0])
 
     @property
     def best(self) -> Any:
@@ -81,20 +138,30 @@ class CrossValidation(Report):
 
     @property
     def one_se(self) -> Any:
-        return self._simplest_within(np.nan_to_num(self.table.loc[self.best, "std_error"]))
+        return self._simplest_within(np.nan_to_num(self._errors.loc[self.best, "std_error"]))
 
     def _simplest_within(self, slack: float) -> Any:
-        error = self.table["error"]
-        close = self.table[error <= error.min() * (1 + TIE) + slack]
+        error = self._errors["error"]
+        close = self._errors[error <= error.min() * (1 + TIE) + slack]
         return close.sort_values(["p", "error"], kind="stable").index.tolist()[0]
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Each candidate's error with a standard error either side; for one, each fold's error."""
-        from ..plots.resampling import plot_candidates, plot_folds
+    def plot(self, kind: PlotKind = "error", ax: "Axes | None" = None) -> "Axes":
+        """Each candidate's error with a standard error either side; for one, each fold's error.
 
-        if len(self.table) == 1:
+        ``"calibration"`` sets the mean response against the mean held-out prediction, in up to ten
+        groups of similar prediction. Well-calibrated candidates follow the diagonal.
+        """
+        from ..plots.resampling import plot_calibration, plot_candidates, plot_folds
+
+        check_option("kind", kind, PlotKind)
+        if kind == "calibration":
+            design = self._held_out.design
+            is_share = design.response.trials is not None
+            response = "probability" if is_share else design.formula.outcome.label
+            return plot_calibration(self._weighted_predictions, response, ax)
+        if len(self._errors) == 1:
             return plot_folds(self.folds, self.error, self.measure, ax)
-        return plot_candidates(self.table, self.best, self.one_se, self.measure, ax)
+        return plot_candidates(self._errors, self.best, self.one_se, self.measure, ax)
 
     def _report(self) -> tuple[list[str], pd.DataFrame]:
         folds, repeats = self.folds["fold"].max() + 1, self.folds["repeat"].max() + 1

@@ -55,14 +55,29 @@ def make_folds(folds: Any, repeats: int, units: Units, y: np.ndarray, seeds: See
         raise ValueError(
             f"folds must be a number, 'loo', a splitter or (train, test) pairs, not {folds!r}."
         )
-    pairs = folds.split(np.arange(n), y, units.codes) if hasattr(folds, "split") else folds
-    checked = [_checked(pair, n, units) for pair in pairs]
+    if hasattr(folds, "split"):
+        checked = [_checked(pair, n) for pair in folds.split(np.arange(n), y, units.codes)]
+    else:
+        checked = [_with_all_their_people(pair, units) for pair in folds]
+    for train, test in checked:
+        owners = (train, test) if units.codes is None else (units.codes[train], units.codes[test])
+        if np.isin(*owners).any():
+            raise ValueError(f"A fold trains on {units.noun} that it also holds out.")
     if not checked:
         raise ValueError("folds is empty. A generator is used up by one call: make it a list.")
     return Folds(n, [test for _, test in checked], trains=[train for train, _ in checked])
 
 
-def _checked(pair: Any, n: int, units: Units) -> tuple[np.ndarray, np.ndarray]:
+def _with_all_their_people(pair: Any, units: Units) -> tuple[np.ndarray, np.ndarray]:
+    """A pair of positions among the model's own rows, as positions among the people they count."""
+    train, test = _checked(pair, units.origins[-1] + 1)
+    if units.row_noun == "rows":
+        return train, test
+    in_train, in_test = np.isin(units.origins, train), np.isin(units.origins, test)
+    return np.flatnonzero(in_train), np.flatnonzero(in_test)
+
+
+def _checked(pair: Any, n: int) -> tuple[np.ndarray, np.ndarray]:
     parts = [np.asarray(part) for part in pair] if isinstance(pair, Iterable) else []
     if len(parts) != 2 or not all(
         part.ndim == 1
@@ -74,8 +89,4 @@ def _checked(pair: Any, n: int, units: Units) -> tuple[np.ndarray, np.ndarray]:
         raise ValueError(
             f"Each fold must be a pair (train, test) of positions among the model's {n} rows."
         )
-    train, test = parts
-    owners = (train, test) if units.codes is None else (units.codes[train], units.codes[test])
-    if np.isin(*owners).any():
-        raise ValueError(f"A fold trains on {units.noun} that it also holds out.")
-    return train, test
+    return parts[0], parts[1]

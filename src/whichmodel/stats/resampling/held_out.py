@@ -1,11 +1,13 @@
 """What a model that was fitted to part of the rows can say about the others."""
 
+import copy
 from dataclasses import replace
 
 import numpy as np
 
 from ..estimators import Estimator
 from ..formula import Submodel
+from ..matrix.columns import Coding
 from ..matrix.design import Design, Encoded
 from ..matrix.frame import offset_of
 from ..matrix.values import Factor, Values
@@ -45,19 +47,29 @@ def _values_on(whole: Design, trained: Design, rows: np.ndarray | slice) -> dict
 
 
 def _matrix(trained: Design, values: dict[str, Values], rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The matrix, averaged over the known levels where one is new; and the rows with one."""
+    """The matrix, averaged over the known levels where one is new; and the rows with one.
+
+    A column is a product with one part for each variable, so each factor can be averaged by itself.
+    It gets one more level, coded as the training rows' mean, and its new rows are moved to that.
+    """
+    values, shares, any_novel = dict(values), {}, np.zeros(rows, dtype=bool)
     for key, factor in values.items():
         seen = trained.frame.values[key]
         if isinstance(factor, Factor) and isinstance(seen, Factor):
-            shares = np.bincount(seen.codes, minlength=len(seen.levels)) / len(seen.codes)
-            if (novel := shares[factor.codes] == 0).any():
-                matrix = np.zeros((rows, trained.layout.width))
-                for level in np.flatnonzero(shares):
-                    stand_in = replace(factor, codes=np.where(novel, level, factor.codes))
-                    part, others = _matrix(trained, values | {key: stand_in}, rows)
-                    matrix += shares[level] * part
-                return matrix, novel | others
-    return trained.layout.matrix(values, rows), np.zeros(rows, dtype=bool)
+            shares[key] = np.bincount(seen.codes, minlength=len(seen.levels)) / len(seen.codes)
+            novel = shares[key][factor.codes] == 0
+            values[key] = replace(factor, codes=np.where(novel, len(seen.levels), factor.codes))
+            any_novel |= novel
+    layout = copy.copy(trained.layout)
+    layout.parts = [[_with_mean_level(part, shares) for part in term] for term in layout.parts]
+    return layout.matrix(values, rows), any_novel
+
+
+def _with_mean_level(coding: Coding, shares: dict[str, np.ndarray]) -> Coding:
+    if coding.contrasts is None:
+        return coding
+    mean = shares[coding.variable.key] @ coding.contrasts
+    return replace(coding, contrasts=np.vstack([coding.contrasts, mean]))
 
 
 def identified(part: Estimator, whole: Estimator) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Running a user's `select` function on part of the rows, and reading what it returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,24 @@ from ..formula import Submodel
 from ..formula.parsing import locate
 from ..interop.fitting import estimator_of
 from ..interop.results import to_statsmodels
+from ..messages import selected_fits_allowed, selected_fits_are_allowed
 from ..search.selection import Selection
-from ..search.subset_results import AllSubsets
+from ..search.subset_results import AllSubsets, Subsets
 
 Select = Callable[[Any], Any]
+
+
+def refuse_selected(model: Any, call: str) -> None:
+    """Refuse a search's result or its fit, alone or among others. `call` is the right call."""
+    if isinstance(model, Mapping | list | tuple):
+        for one in model.values() if isinstance(model, Mapping) else model:
+            refuse_selected(one, call)
+    chosen = isinstance(model, Selection | Subsets) or getattr(model, "selected", False) is True
+    if chosen and not selected_fits_are_allowed():
+        raise ValueError(
+            "A search has already chosen this model on the same rows, so the result would flatter "
+            f"it. Start from the largest model, with your search inside the call: {call}."
+        )
 
 
 def check_select(select: Any) -> None:
@@ -62,5 +76,7 @@ def _check_origin(chosen: Estimator, given: Estimator) -> None:
             )
 
 
-def select_on(part: Estimator, select: Select) -> Submodel:
-    return read_selection(part, select(to_statsmodels(part)))
+def run_select(select: Select, part: Estimator) -> Any:
+    """What `select` returns. It sees only `part`, so nothing that it does there can leak."""
+    with selected_fits_allowed():
+        return select(to_statsmodels(part))

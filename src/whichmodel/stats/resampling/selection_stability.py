@@ -14,7 +14,7 @@ from ..report import Report, dropped_line, table_property
 from ..search.stepwise import step
 from .bootstrap import Draw, Method, Resampler
 from .loop import MAX_REPEATS, Seeds, repeat
-from .selecting import Select, check_select
+from .selecting import Select, check_select, refuse_selected
 from .units import Units
 
 if TYPE_CHECKING:
@@ -47,7 +47,9 @@ class Stability(Report):
     r2 : Series
         ``apparent`` R² (for a GLM, the share of deviance explained), its ``optimism``, and the
         ``corrected`` value. Optimism is how much better a resample's model fits that resample than
-        the original rows. Only the bootstrap estimates it; with subsamples it is NaN.
+        the original rows. Only the bootstrap estimates it; with subsamples it is NaN. A random
+        intercept's R² is that of the other terms alone. A negative binomial's is the share saved of
+        the loss that `cross_validate` measures.
     failures : DataFrame
         The ``reason`` why each resample that failed did so. A resample fails if its rows cannot
         support the model: see `DataError`. Any other error in `select` is raised.
@@ -56,6 +58,7 @@ class Stability(Report):
     resampler: Resampler
     original: Draw
     outcomes: tuple[Draw | str, ...]
+    n_dropped: int
 
     @cached_property
     def _succeeded(self) -> dict[int, Draw]:
@@ -71,8 +74,8 @@ class Stability(Report):
         return members
 
     def rows(self, resample: int) -> np.ndarray:
-        """A resample's positions among the rows that the model uses."""
-        return self.resampler.rows(resample)
+        """A resample's positions among the rows that the model uses, one for each person drawn."""
+        return self.resampler.units.origins[self.resampler.rows(resample)]
 
     @table_property
     def table(self) -> pd.DataFrame:
@@ -179,11 +182,7 @@ class Stability(Report):
             f"{len(self.outcomes):,} {kind} of {self.resampler.units.noun} chose "
             f"{len(self.models):,} different models"
         )
-        return [
-            heading,
-            *dropped_line(self.resampler.whole.design.frame.n_dropped),
-            *self._caveats(),
-        ], self.table
+        return [heading, *dropped_line(self.n_dropped), *self._caveats()], self.table
 
 
 def stability(
@@ -213,7 +212,8 @@ def stability(
     method : {"bootstrap", "subsample"}
         Draw with replacement, or draw a `fraction` (by default 0.632) without.
     groups : str or array, optional
-        Draw whole groups of rows.
+        Draw whole groups of rows: by default, those of a random intercept. A group that is drawn
+        twice is two groups. If weights count the people in a 0/1 response, people are drawn.
     seed : int, optional
     n_jobs : int, optional
         As in joblib. It never changes the result.
@@ -228,18 +228,20 @@ def stability(
     check_select(select)
     check_count("repeats", repeats, 1, MAX_REPEATS)
     check_option("method", method, Method)
+    refuse_selected(model, "wm.stability(full, select=wm.step)")
     whole = estimator_of(model, data, family, weights)
-    units, size = Units.of(whole.design, groups), None
+    whole.warn_of_aliasing()
+    units, size = Units.of(whole, groups), None
     if method == "subsample":
         fraction = 0.632 if fraction is None else fraction
         check_share("fraction", fraction)
         size = units.share(fraction)
     elif fraction is not None:
         raise ValueError("fraction= goes with method='subsample'.")
-    resampler = Resampler(whole, units, size, Seeds.of(seed))
-    original = resampler.draw(select, whole)
+    resampler = Resampler(whole.one_row_each(), units, size, Seeds.of(seed))
+    original = resampler.draw(select, resampler.whole)
     outcomes = repeat(partial(resampler.attempt, select), repeats, n_jobs, "resamples")
-    result = Stability(resampler, original, tuple(outcomes))
+    result = Stability(resampler, original, tuple(outcomes), whole.design.frame.n_dropped)
     if not result._succeeded:
         raise DataError(f"Every resample failed. The first: {result.outcomes[0]}")
     for line in result._caveats():

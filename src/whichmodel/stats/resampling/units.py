@@ -6,27 +6,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..estimators import Estimator
 from ..matrix.design import Design
 from ..matrix.frame import per_row
 
 
 @dataclass(frozen=True, eq=False)
 class Units:
-    """Single rows, or groups of them."""
+    """Single rows, or groups of them. The rows are those of `Estimator.one_row_each`."""
 
     count: int
-    codes: np.ndarray | None = None  # each row's group
+    codes: np.ndarray | None  # each row's group
+    origins: np.ndarray  # each row's position among the model's own: a row of 3 people has 3
 
     @classmethod
-    def of(cls, design: Design, groups: Any) -> "Units":
-        if groups is None:
-            return cls(design.n)
-        frame = design.frame
-        # A value for each row of the table, or for each row that the model uses.
-        if isinstance(groups, str) or np.shape(groups) != (len(frame.source),):
-            labels = per_row(groups, frame.data, "groups")
-        else:
-            labels = per_row(groups, frame.source, "groups").iloc[frame.rows]
+    def of(cls, estimator: Estimator, groups: Any) -> "Units":
+        """The given `groups`, or else those of a random intercept, or else rows."""
+        origins = np.arange(estimator.design.n)
+        if estimator.people is not None:
+            origins = origins.repeat(estimator.people.astype(int))
+        labels = estimator.groups if groups is None else _labels(estimator.design, groups)
+        if labels is None:
+            return cls(len(origins), None, origins)
         codes, found = pd.factorize(labels)
         if codes.min() < 0:
             raise ValueError(
@@ -35,11 +36,22 @@ class Units:
             )
         if len(found) < 2:
             raise ValueError("groups has a single value, so there is nothing to hold out.")
-        return cls(len(found), codes)
+        return cls(len(found), codes[origins], origins)
 
     @property
     def noun(self) -> str:
-        return "rows" if self.codes is None else "groups"
+        return self.row_noun if self.codes is None else "groups"
+
+    @property
+    def row_noun(self) -> str:
+        return "rows" if len(self.origins) == self.origins[-1] + 1 else "people"
+
+    def keep_together(self, groups: np.ndarray | None) -> bool:
+        """Whether each of some other `groups`, if there are any, lies within one unit."""
+        if groups is None:
+            return True
+        codes = np.arange(self.count) if self.codes is None else self.codes
+        return bool(pd.Series(codes).groupby(groups).nunique().max() == 1)
 
     def rows(self, drawn: np.ndarray) -> np.ndarray:
         """The rows of the drawn units, in the table's order, each as often as it was drawn."""
@@ -55,3 +67,11 @@ class Units:
                 f"fraction={fraction} of {self.count} {self.noun} leaves one side empty."
             )
         return size
+
+
+def _labels(design: Design, groups: Any) -> pd.Series:
+    """From a column's name, or a value for each row of the table or each that the model uses."""
+    frame = design.frame
+    if isinstance(groups, str) or np.shape(groups) != (len(frame.source),):
+        return per_row(groups, frame.data, "groups")
+    return per_row(groups, frame.source, "groups").iloc[frame.rows]
