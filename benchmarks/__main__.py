@@ -16,7 +16,7 @@ def grading():
     subprocess.run([sys.executable, Path(__file__).with_name("grading.py")], check=True)
 
 
-SUITES = [races.headline, races.wide, races.others]
+SUITES = [races.headline, races.families, races.wide, races.others]
 SUITES += [costs.cold, costs.growth, costs.workers, costs.rest, grading]
 
 if __name__ == "__main__":

@@ -40,12 +40,14 @@ def cold():
     baseline = python("import statsmodels.formula.api")
     header("new process", "time", "over `import statsmodels.formula.api`")
     first = "import whichmodel as wm; wm.best_subsets('y ~ .', wm.load('noise')).table"
+    small = first.replace("~ .", "~ " + " + ".join(f"X{j}" for j in range(1, 13)))
     with TemporaryDirectory() as cache:
         for name, seconds in {
             "`import statsmodels.formula.api`": baseline,
             "`import whichmodel`": python("import whichmodel"),
             "`from whichmodel import *`": python("from whichmodel import *"),
             "`whichmodel --help`": process(COMMAND, "--help"),
+            "first `best_subsets`, 12 terms, empty cache": python(small, NUMBA_CACHE_DIR=cache),
             "first `best_subsets`, empty cache": python(first, times=1, NUMBA_CACHE_DIR=cache),
             "first `best_subsets`, later": python(first, NUMBA_CACHE_DIR=cache),
         }.items():

@@ -1,12 +1,16 @@
 # Times one of R's tasks on a job written by timing.py, and prints its seconds and its answer.
-suppressPackageStartupMessages({library(leaps); library(MuMIn)})
+suppressPackageStartupMessages({library(leaps); library(MuMIn); library(MASS); library(lme4)})
 options(na.action = "na.fail")
 folder <- commandArgs(trailingOnly = TRUE)
 job <- jsonlite::fromJSON(file.path(folder, "job.json"))
 d <- read.csv(file.path(folder, "data.csv"), stringsAsFactors = TRUE)
 extra <- readBin(file.path(folder, "extra.bin"), "double", file.size(file.path(folder, "extra.bin")) / 8)
 f <- as.formula(job$formula)
-fit_full <- function() if (is.null(job$family)) lm(f, d) else glm(f, job$family, d)
+fit_full <- function() {
+  if ("|" %in% all.names(f)) return(lmer(f, d, REML = FALSE))
+  if (is.null(job$family)) return(lm(f, d))
+  if (job$family == "negative_binomial") glm.nb(f, d) else glm(f, job$family, d)
+}
 full <- fit_full()
 
 null_repeat <- function(noise) {
@@ -22,6 +26,8 @@ task <- switch(job$task,
   drop1 = function() sort(drop1(full)[[if (is.null(job$family)) "RSS" else "Deviance"]]),
   step = function() deviance(step(full, direction = job$direction, trace = 0)),
   dredge = function() suppressMessages(dredge(full, rank = "AIC"))$AIC,
+  fit_and_stepAIC = function() AIC(stepAIC(fit_full(), trace = 0)),
+  fit_and_dredge = function() suppressMessages(dredge(fit_full(), rank = "AIC"))$AIC,
   average = function() sort(coef(model.avg(suppressMessages(dredge(full, rank = "AIC"))), full = TRUE)),
   leaps = function() summary(regsubsets(f, d, nvmax = ncol(d), really.big = TRUE))$rss,
   null = function() apply(array(extra, c(dim(d), job$repeats)), 3, null_repeat),

@@ -25,6 +25,23 @@ def generated(n, p, correlation=0.5, signal="sparse", factors=False, family=None
     return "y ~ " + " + ".join(terms), data.assign(y=y)
 
 
+def overdispersed(n, p):
+    """Negative binomial counts with theta = 2, where a third of the effects are real."""
+    formula, data = generated(n, p)
+    effects = np.resize([0.3, 0, 0, -0.2, 0, 0], p)
+    mean = np.exp(1 + data.drop(columns="y").to_numpy() @ effects)
+    return formula, data.assign(y=np.random.default_rng(n).negative_binomial(2, 2 / (2 + mean)))
+
+
+def clustered(n, p, groups):
+    """A random intercept, whose variance is half that of the errors."""
+    formula, data = generated(n, p)
+    rng = np.random.default_rng(n)
+    group = rng.integers(groups, size=n)
+    y = data["y"] + rng.normal(0, np.sqrt(0.5), groups)[group]
+    return f"{formula} + (1 | g)", data.assign(y=y, g=[f"g{i}" for i in group])
+
+
 def correlated(p):
     """500 rows of 35 or 40 autoregressive predictors."""
     return "y ~ .", pd.read_csv(Path(__file__).parent / "data" / f"ar{p}.csv")

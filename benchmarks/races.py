@@ -1,4 +1,7 @@
-"""The library against its peers. Each of our times runs from a fresh full fit to what is read."""
+"""The library against its peers.
+
+Except in `families`, each of our times runs from a fresh full fit to what is read.
+"""
 
 import itertools
 
@@ -12,7 +15,7 @@ from sklearn.model_selection import KFold, cross_val_score
 import whichmodel as wm
 from whichmodel.stats.resampling.loop import Seeds
 
-from .problems import bodyfat, correlated, evals, generated
+from .problems import bodyfat, clustered, correlated, evals, generated, overdispersed
 from .timing import RACE, header, in_r, race, row, timed
 
 
@@ -99,6 +102,26 @@ def headline():
     stability()
     step("5,000 rows, 20 predictors", generated(5000, 20, family="binomial"), 3, family="binomial")
     mlxtend()
+
+
+def families():
+    """Counts, clusters and logistic subsets, timed on both sides from the formula and the data."""
+
+    def every_aic(problem, family=None):
+        ours = timed(lambda _: wm.all_subsets(*problem, family=family).table["aic"])
+        return in_r("fit_and_dredge", *problem, family=family), ours
+
+    header(*RACE)
+    counts, family = overdispersed(2000, 12), "negative_binomial"
+    ours = timed(lambda _: wm.aic(wm.step(*counts, family=family).fit))
+    theirs = in_r("fit_and_stepAIC", *counts, family=family)
+    work = "negative binomial `step`, 2,000 rows, 12 terms"
+    race(work, "`glm.nb` and `stepAIC`", theirs, ours, 10)
+    work = "random-intercept `all_subsets`, 2,000 rows, 100 groups, 8 terms"
+    race(work, "`lmer` and `dredge`", *every_aic(clustered(2000, 8, 100)), 100)
+    work = "logistic `all_subsets`, 2,000 rows, 12 terms"
+    problem = generated(2000, 12, family="binomial")
+    race(work, "`glm` and `dredge`", *every_aic(problem, "binomial"), 40)
 
 
 def wide():

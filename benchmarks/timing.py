@@ -31,7 +31,8 @@ def in_r(task, formula, data, extra=(), **job):
     if not shutil.which("Rscript"):
         sys.exit(
             "Rscript is not on PATH. Get it with: "
-            "micromamba create -n peers -c conda-forge r-base r-leaps r-mumin r-jsonlite"
+            "micromamba create -n peers -c conda-forge "
+            "r-base r-leaps r-mumin r-mass r-lme4 r-jsonlite"
         )
     with TemporaryDirectory() as name:
         folder = Path(name)

@@ -13,6 +13,7 @@ import pandas as pd
 
 from ..datasets import catalogue
 from .catalogue import Mistake
+from .key_context import running_a_key
 from .kinds import (
     KINDS,
     Choice,
@@ -289,6 +290,7 @@ class Key:
         self.questions[name] = Question(name, kind, work, points, hints, section=section, **details)
 
 
+@running_a_key()
 def run_key(source: str, filename: str, namespace: dict[str, Any]) -> Key:
     """Run an author's code, and return the ``key`` that it makes or adds to."""
     namespace.setdefault("__name__", "key")

@@ -10,6 +10,7 @@ import pandas as pd
 
 from .catalogue import FOLLOW_THROUGH, Mistake
 from .key import Best, Key, Question, Work
+from .key_context import running_a_key
 
 
 class Solution:
@@ -18,6 +19,7 @@ class Solution:
     ``value`` is the right answer as the key gave it, and ``right`` is the same as plain JSON.
     """
 
+    @running_a_key()
     def __init__(self, question: Question, result: Any) -> None:
         self._kind = question.kind
         self._rest: Iterator = result if inspect.isgenerator(result) else iter([result])
@@ -39,6 +41,7 @@ class Solution:
         return [(m, plain) for m, plain in self._declared if m.name == FOLLOW_THROUGH]
 
     @cached_property
+    @running_a_key()
     def _declared(self) -> list[tuple[Mistake, Any]]:
         declared = [m for item in self._rest for m in (item if isinstance(item, list) else [item])]
         if strays := [m for m in declared if not isinstance(m, Mistake) or not m.values]:
@@ -72,6 +75,7 @@ class Workings:
         """Drop a solution that failed part of the way through."""
         self._solutions.pop(question.name, None)
 
+    @running_a_key()
     def call(self, work: Work) -> Any:
         """Call a function of the key with what its parameters name."""
         return work(*map(self._value, inspect.signature(work).parameters))
@@ -109,7 +113,7 @@ class Workings:
                 helper = self.key.helpers.get(name)
                 self._values[name] = self.call(helper) if helper else self._load(name)
             value = self._values[name]
-        return value.copy(deep=False) if isinstance(value, pd.DataFrame | pd.Series) else value
+        return value.copy() if isinstance(value, pd.DataFrame | pd.Series) else value
 
 
 def inputs(key: Key, work: Work) -> set[str]:

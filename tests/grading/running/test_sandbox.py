@@ -125,7 +125,7 @@ def test_the_compiled_search_comes_from_the_parent(runner):
     cell = """from numba.core import event
 import whichmodel as wm
 with event.install_recorder("numba:compile") as compiled:
-    wm.best_subsets("Salary ~ .", data=wm.load("hitters").select_dtypes("number"))
+    wm.best_subsets("y ~ .", data=wm.load("noise"))  # too many models to score one by one
 b = len(compiled.buffer)"""
     assert outcome(runner, cell) == ({"b": 0}, [None])
 

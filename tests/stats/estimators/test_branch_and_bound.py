@@ -7,8 +7,12 @@ import threading
 from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 import pytest
+from tqdm import tqdm
 
+import whichmodel as wm
+from whichmodel.stats import progress
 from whichmodel.stats.estimators.branch_and_bound.search import best_of_each_size
 
 TOLERANCE, TIE = 1e-7, 1e-10
@@ -167,11 +171,31 @@ def test_ctrl_c_ends_a_search_that_would_take_years():
         search(np.eye(61, 60), np.ones(61), range(61))
 
 
+def test_equal_effects_show_a_bar_that_advances_and_can_be_interrupted(monkeypatch, capsys):
+    class Interrupted(tqdm):
+        def update(self, n):
+            super().update(n)
+            steps.append(n)
+            if len(steps) == 10:
+                raise KeyboardInterrupt
+
+    steps, shown = [], {"disable": False, "mininterval": 0}
+    monkeypatch.setattr(progress, "tqdm", lambda **options: Interrupted(**options | shown))
+    monkeypatch.setattr(progress, "DELAY", 0)
+    x = np.random.default_rng(0).normal(size=(1000, 41))
+    data = pd.DataFrame(x[:, :40]).add_prefix("x").assign(y=x.sum(axis=1))
+    with pytest.raises(KeyboardInterrupt):
+        wm.best_subsets("y ~ .", data)
+    assert min(steps) > 0 and sum(steps) < 2**40
+    assert "Subsets settled:   0%" in capsys.readouterr().err
+
+
 def test_a_later_process_loads_the_compiled_search():
     search(np.eye(3, 2), np.ones(3), range(3))
     script = """
 import numpy as np
 from whichmodel.stats.estimators.branch_and_bound import search as bound
+assert bound.is_compiled()
 bound.best_of_each_size(np.eye(2), np.arange(2), np.zeros((1, 1), bool), np.zeros(1, bool),
                         n_best=1, max_terms=1, tolerance=1e-7, tie=1e-10)
 assert bound._resume.stats.cache_hits and not bound._resume.stats.cache_misses

@@ -107,3 +107,51 @@ def test_bad_arguments_are_named(trees):
         wm.compare([fit, fit])
     with pytest.raises(ValueError, match="infinite AICc"):
         wm.compare([wm.fit("volume ~ girth", trees.tail(4))], criterion="aicc")
+
+
+def test_nesting_goes_by_the_columns_and_not_by_their_names(trees):
+    line, curve = wm.fit("volume ~ girth", trees), wm.fit("volume ~ poly(girth, 2)", trees[::-1])
+    expected = smf.ols("volume ~ girth + I(girth**2)", trees).fit().pvalues.iloc[-1]
+    assert wm.compare([line, curve], test=True)["p_value"].iloc[0] == pytest.approx(expected)
+
+
+def test_a_slope_fixed_by_an_offset_is_nested_in_a_free_one(trees):
+    fits = [wm.fit(f"volume ~ {right}", trees) for right in ("offset(5 * girth)", "girth")]
+    expected = smf.ols("volume ~ girth", trees).fit().t_test("girth = 5").pvalue
+    assert wm.compare(fits, test=True).loc["volume ~ girth", "p_value"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options", "message"),
+    [
+        ("y ~ x", "y ~ z", {}, "has a term that the other lacks"),
+        ("y ~ x", "y ~ z + u", {}, "y ~ x is not a special case of y ~ z . u"),
+        ("y ~ I(x + 1.7e9)", "y ~ z + u", {}, "has a term that the other lacks"),
+        ("y ~ x + offset(u)", "y ~ x + z", {}, "offsets differ"),
+        ("w ~ x", "w ~ x + z", {"family": "gamma"}, "family or link"),
+        ("y ~ x", "y ~ x + z", {"weights": "w"}, "different weights"),
+        ("y ~ x + (1 | g)", "y ~ x + z + (1 | h)", {}, "random intercept that the other lacks"),
+        ("y ~ x + (1 | g)", "y ~ x + z + u", {}, "random intercept that the other lacks"),
+        ("log(w) ~ x", "w ~ x + z", {}, "different responses"),
+    ],
+)
+def test_models_that_are_not_nested_are_not_tested(table, first, second, options, message):
+    with pytest.raises(ValueError, match=message):
+        wm.compare([wm.fit(first, table), wm.fit(second, table, **options)], test=True)
+
+
+def test_a_test_needs_two_models_on_one_scale(trees):
+    fits = [wm.fit("volume ~ girth", trees), wm.fit("log(volume) ~ girth + height", trees)]
+    with pytest.raises(ValueError, match="cannot go with jacobian"):
+        wm.compare(fits, test=True, jacobian=True)
+    with pytest.raises(ValueError, match="two models or more"):
+        wm.compare(fits[:1], test=True)
+
+
+@pytest.mark.filterwarnings("ignore::whichmodel.ModelWarning")
+@pytest.mark.parametrize("other", ["poisson", "negative_binomial"])
+def test_a_quasi_fit_is_compared_only_with_its_like(table, other):
+    counts = table.assign(y=(3 * table.w).round())
+    fits = {family: wm.fit("y ~ x", counts, family=family) for family in (other, "quasipoisson")}
+    with pytest.raises(ValueError, match="quasi"):
+        wm.compare(fits)

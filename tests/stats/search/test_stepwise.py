@@ -89,6 +89,7 @@ def test_keep_takes_any_spelling_and_holds_the_margins(table):
     assert chosen.terms == ("x", "g", "`my u`", "I(z^2)", "x:g")
 
 
+@pytest.mark.filterwarnings("ignore:These columns are aliased")
 def test_a_term_that_adds_no_rank_goes_first_and_never_enters(table):
     table = table.assign(
         y=table.y + 3 * table.x + 3 * table.z, total=table.x + table.z, twin=table.x

@@ -4,6 +4,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 import whichmodel as wm
+from whichmodel.stats.search import subsets as searches
 
 
 def test_all_subsets_equals_brute_force(problem):
@@ -39,7 +40,7 @@ def test_best_subsets_equals_brute_force(problem, n_best):
 
 
 def large_problem(seed):
-    """Too many models to be enumerated by `best_subsets`, with every awkward kind of column."""
+    """Enough models for branch and bound, with every awkward kind of column."""
     rng = np.random.default_rng(seed)
     n = int(rng.integers(60, 200))
     x = rng.normal(size=(n, 8)) + rng.uniform(0, 2) * rng.normal(size=(n, 1))
@@ -59,8 +60,10 @@ def large_problem(seed):
     return data, "y ~ . + x0:g + g:h + x1:x2 + poly(x3, 2)"
 
 
+@pytest.mark.filterwarnings("ignore:These columns are aliased")
 @pytest.mark.parametrize("seed", range(20))
-def test_branch_and_bound_equals_enumeration(seed):
+def test_branch_and_bound_equals_enumeration(seed, monkeypatch):
+    monkeypatch.setattr(searches, "worth_the_wait", lambda models, columns: True)
     data, formula = large_problem(seed)
     options = [{}, {"keep": ["x0:g"]}, {"max_terms": 5}, {"keep": "h", "max_terms": 9}][seed % 4]
     n_best = [1, 2, 6][seed % 3]
@@ -115,6 +118,7 @@ def test_the_best_by_a_criterion_need_not_lead_its_size():
     assert subsets.of_size(len(best.terms)).terms != best.terms
 
 
+@pytest.mark.filterwarnings("ignore:These columns are aliased")
 def test_ties_go_to_fewer_terms_and_then_to_earlier_ones(table):
     table = table.assign(y=table.y + 5 * table.x, twin=table.x / 3)
     found = wm.all_subsets("y ~ twin + x", table).table
@@ -125,6 +129,7 @@ def test_ties_go_to_fewer_terms_and_then_to_earlier_ones(table):
     assert found["delta"].iloc[0] == 0
 
 
+@pytest.mark.filterwarnings("ignore:These columns are aliased")
 def test_tied_models_keep_their_own_scores():
     # Adding a trace of the residual makes the twin better, but by less than a tie.
     x, noise = np.random.default_rng(0).normal(size=(2, 100))
@@ -157,7 +162,7 @@ def test_models_with_no_residual_are_left_out(table):
         (wm.all_subsets, 25, {}, "33,554,432 models.*best_subsets or step"),
         (wm.all_subsets, 16, {"family": "binomial"}, "65,536 models.*32,768"),
         (wm.best_subsets, 16, {"family": "binomial"}, "65,536 models.*step"),
-        (wm.best_subsets, 55, {}, "36,028,797,018,963,968 models.*step"),
+        (wm.best_subsets, 61, {}, r"10\^18 models.*step"),
         (wm.best_subsets, 90, {}, r"10\^27 models.*max_terms"),
         (wm.best_subsets, 4, {"n_best": 0}, "n_best must be at least 1"),
         (wm.best_subsets, 4, {"keep": ["x1", "x2"], "max_terms": 1}, "keep holds 2 terms"),
@@ -167,6 +172,14 @@ def test_searches_past_the_limits_are_refused(search, terms, options, message):
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(200, terms + 1))).add_prefix("x")
     with pytest.raises(ValueError, match=message):
         search("x0 ~ .", data.assign(x0=data.x0 > 0), **options)
+
+
+def test_55_predictors_are_searched():
+    data = pd.DataFrame(np.random.default_rng(3).normal(size=(1000, 56))).add_prefix("x")
+    found = wm.best_subsets("x0 ~ .", data).table
+    assert found["size"].tolist() == list(range(56))
+    few = wm.all_subsets("x0 ~ .", data, max_terms=2).table
+    assert found["rss"][:3].tolist() == pytest.approx(few.groupby("size")["rss"].min().tolist())
 
 
 def test_separated_models_are_marked(table):

@@ -12,6 +12,7 @@ import pandas as pd
 import whichmodel as wm
 
 from ..catalogue import Mistake
+from ..key_context import running_a_key
 from ..library import watching
 from .base import BorrowedError, FormError, Kind, Unanswered, is_blank, wanted
 
@@ -77,6 +78,7 @@ class Function(Kind):
         except FormError as error:
             raise FormError(f"Your function returns the wrong kind of thing. {error}") from None
 
+    @running_a_key()
     def expect(self, value: Any) -> list:
         return [self.returns.read(value(*map(decode, call))) for call in self.calls]
 

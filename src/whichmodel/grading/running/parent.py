@@ -37,8 +37,8 @@ def _try_library(name: str) -> None:
     import numpy as np
     import pandas as pd
 
-    columns = list("yabcdefghij")  # enough that the search for subsets turns to its kernel
-    toy = pd.DataFrame(np.random.default_rng(0).normal(size=(30, len(columns))), columns=columns)
+    columns = ["y", *(f"x{j}" for j in range(25))]  # too many subsets to score one by one
+    toy = pd.DataFrame(np.random.default_rng(0).normal(size=(60, len(columns))), columns=columns)
     pkgutil.resolve_name(f"whichmodel:{name}")("y ~ .", data=toy)
 
 

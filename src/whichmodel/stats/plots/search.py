@@ -21,17 +21,34 @@ def plot_path(
 ) -> Axes:
     """A stepwise path, and the moves in the `tables` of each model on it."""
     ax = axes(ax)
+    _draw_path(path, tables, criterion, ax)
+    ax.set_ylabel(NAMES[criterion])
+    ax.legend(frameon=True)
+    return ax
+
+
+def plot_p_values(
+    path: pd.DataFrame, tables: Sequence[pd.DataFrame], alpha: float, ax: Axes | None
+) -> Axes:
+    """As `plot_path`, for a search by p-value at the level `alpha`."""
+    ax = axes(ax)
+    _draw_path(path, tables, "p_value", ax)
+    ax.axhline(alpha, linestyle="--", color="C2", label=f"alpha = {alpha:g}")
+    ax.set_ylabel("p-value of the term")
+    ax.legend(frameon=True)
+    return ax
+
+
+def _draw_path(path: pd.DataFrame, tables: Sequence[pd.DataFrame], column: str, ax: Axes) -> None:
     for i, table in enumerate(tables, start=1):
-        offered = table[criterion].drop("<none>")
+        offered = table[column].drop("<none>")
         label = "Moves on offer" if i == 1 else None
         ax.plot(np.full(len(offered), i), offered, ".", color=FAINT, label=label)
-    ax.plot(path.index, path[criterion], "o-", color="C0", label="Path taken")
+    ax.plot(path.index, path[column], "o-", color="C0", label="Path taken")
     signs = path["action"].map({"start": "start", "drop": "− ", "add": "+ "})
     labels = [*map(literal, signs + path["term"]), "(stop)"]
     ax.set_xticks(range(len(labels)), labels, rotation=35, ha="right", rotation_mode="anchor")
-    ax.set(xlabel="Step", ylabel=NAMES[criterion])
-    ax.legend(frameon=True)
-    return ax
+    ax.set_xlabel("Step")
 
 
 def plot_subsets(table: pd.DataFrame, order: np.ndarray, kind: str, ax: Axes | None) -> Axes:

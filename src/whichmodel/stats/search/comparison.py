@@ -8,8 +8,10 @@ import pandas as pd
 
 from ..criteria.comparable import check_same_response, check_same_rows, original_scale
 from ..criteria.definitions import Convention, Criteria, InformationCriterion
+from ..criteria.nesting import check_nested
 from ..criteria.perfect_fits import checked_scores
 from ..criteria.ranking import akaike_weights, rank_models
+from ..criteria.term_tests import against_largest
 from ..estimators import Estimator, Scores
 from ..interop.fitting import named_estimators
 from ..messages import check_option
@@ -21,8 +23,12 @@ def compare(
     criterion: InformationCriterion = "aic",
     convention: Convention = "r",
     jacobian: bool = False,
+    test: bool = False,
 ) -> pd.DataFrame:
     """Rank fitted models, best first. They must share their rows and their response.
+
+    Fits of a quasi family are all scored at one dispersion: that of the model with the most
+    coefficients.
 
     Parameters
     ----------
@@ -34,6 +40,11 @@ def compare(
         their family or their weights.
     jacobian : bool
         Put a response such as ``log(y)`` or ``sqrt(y)`` on the scale of ``y``.
+    test : bool
+        For nested models, add the ``statistic`` and ``p_value`` of each against the next smaller
+        one, as R's ``anova`` does. They are the tests of `drop1`, but every F test takes the
+        largest model's dispersion. The p-value of a random intercept itself is up to twice too
+        large, since a variance cannot be negative.
 
     Returns
     -------
@@ -52,7 +63,7 @@ def compare(
     >>> wm.compare(models, jacobian=True)["aic"].round(1).to_dict()
     {'cone': 140.2, 'product': 155.5}
     """
-    return comparison_table(named_estimators(models), criterion, convention, jacobian)
+    return comparison_table(named_estimators(models), criterion, convention, jacobian, test)
 
 
 def comparison_table(
@@ -60,12 +71,15 @@ def comparison_table(
     criterion: InformationCriterion,
     convention: Convention = "r",
     jacobian: bool = False,
+    test: bool = False,
 ) -> pd.DataFrame:
     check_option("criterion", criterion, InformationCriterion)
+    if test and jacobian:
+        raise ValueError("test=True needs one response, so it cannot go with jacobian=True.")
     _check_comparable(models, convention, jacobian)
     names, estimators = list(models), list(models.values())
-    criteria = Criteria(estimators[0], convention)
-    scores = Scores.stack([checked_scores(estimator) for estimator in estimators])
+    largest, scores = _scores(estimators)
+    criteria = Criteria(largest, convention)
     log_jacobian = np.array([original_scale(e)[1] if jacobian else 0.0 for e in estimators])
     loss = criteria.loss(criterion, scores) - 2 * log_jacobian
     order, delta = rank_models(loss, criteria.noise(criterion), criteria.largest.n)
@@ -76,10 +90,34 @@ def comparison_table(
         "delta": delta,
         "weight": akaike_weights(delta),
     }
+    if test:
+        columns |= {name: values[order] for name, values in _tests(models, largest, scores).items()}
     if scores.problem is not None:
         columns["problem"] = scores.problem[order]
     index = pd.Index([names[i] for i in order], name="model", tupleize_cols=False)
     return pd.DataFrame(columns, index)
+
+
+def _scores(estimators: list[Estimator]) -> tuple[Estimator, Scores]:
+    """The model with the most parameters (of several, the best fitting), and every one's scores."""
+    scores = Scores.stack([checked_scores(estimator) for estimator in estimators])
+    largest = estimators[np.lexsort([scores.deviance, -scores.k])[0]]
+    for estimator in estimators:
+        estimator.warn_of_aliasing()
+    if all(estimator.fixed_dispersion for estimator in estimators):
+        largest.warn_of_overdispersion()
+    return largest, scores
+
+
+def _tests(
+    models: dict[Any, Estimator], largest: Estimator, scores: Scores
+) -> dict[str, np.ndarray]:
+    """Each model against the next smaller one. The smallest, set against itself, gets NaN."""
+    by_size, names = np.argsort(scores.k, kind="stable"), list(models)
+    check_nested({names[i]: models[names[i]] for i in by_size})
+    next_smaller = np.arange(len(names))
+    next_smaller[by_size[1:]] = by_size[:-1]
+    return against_largest(largest, scores.take(next_smaller), scores).columns()
 
 
 def _check_comparable(models: dict[Any, Estimator], convention: Convention, jacobian: bool) -> None:

@@ -1,5 +1,6 @@
 """A model that a search chose, and what must be said about the models it met."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import pandas as pd
 from ..estimators import Estimator
 from ..formula import Formula, Submodel
 from ..interop.results import FittedModel, to_statsmodels
-from ..messages import listing, warn
+from ..messages import DataError, listing, warn
 from ..report import Report
 
 
@@ -24,6 +25,7 @@ class Selection(Report):
         ``wm.fit(formula, data)`` fits it again, given the same family and weights.
     fit
         Its statsmodels result, on the rows of the largest model. Its p-values ignore the search.
+        It is marked ``selected``, and resampling refuses it.
     data : DataFrame
         Those rows.
     n_dropped : int
@@ -43,7 +45,7 @@ class Selection(Report):
 
     @cached_property
     def fit(self) -> FittedModel:
-        return to_statsmodels(self.largest.subset(self.model))
+        return to_statsmodels(self.largest.subset(self.model), selected=True)
 
     @property
     def data(self) -> pd.DataFrame:
@@ -64,10 +66,23 @@ class Selection(Report):
 
 
 def rows_line(estimator: Estimator) -> str:
-    rows, dropped = estimator.design.n, estimator.design.frame.n_dropped
-    if dropped:
-        return f"{rows} rows ({dropped} dropped as incomplete or weightless)"
-    return f"{rows} rows"
+    line = f"{estimator.design.n} rows"
+    if estimator.people is not None:
+        line += f" of {estimator.n} people"
+    if dropped := estimator.design.frame.n_dropped:
+        line += f" ({dropped} dropped as incomplete or weightless)"
+    if estimator.event is not None:
+        line += f", for the event {estimator.event!r}"
+    return line
+
+
+def warn_of_largest(largest: Estimator) -> None:
+    """Warn of what in a search's largest model would mislead the whole search."""
+    with suppress(DataError):  # if it cannot be fitted, smaller models may yet be
+        # With too few rows, the columns that it leaves out can still enter smaller models.
+        if largest.estimate.rank < largest.design.n:
+            largest.warn_of_aliasing()
+            largest.warn_of_overdispersion()
 
 
 def warn_of_problems(formula: Formula, problems: dict[Submodel, str]) -> None:

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..criteria.definitions import Convention, Criteria, Criterion
+from ..criteria.definitions import Convention, Criteria
 from ..estimators import Estimator
 from ..interop.fitting import estimator_of
-from ..messages import DataError, check_option, warn
-from .moves import Moves, kept_terms, read_submodel, score_moves
-from .selection import warn_of_problems
+from ..interop.results import FittedModel
+from ..messages import DataError, check_option, check_share, warn
+from . import by_p_value
+from .moves import Moves, StepCriterion, kept_terms, read_penalty, read_submodel, score_moves
+from .selection import warn_of_largest, warn_of_problems
 from .stepwise_result import Direction, Round, Stepwise
 
 
@@ -21,7 +23,9 @@ def step(
     data: Any = None,
     *,
     direction: Direction = "backward",
-    criterion: Criterion = "aic",
+    criterion: StepCriterion = "aic",
+    penalty: float | None = None,
+    alpha: float | None = None,
     keep: str | Iterable[str] | None = None,
     start: Any = None,
     margin: float = 0.0,
@@ -40,7 +44,14 @@ def step(
         The largest model allowed. A formula takes `data`, `family` and `weights`, as in `fit`.
     direction : {"backward", "forward", "both"}
         ``"forward"`` starts from the intercept and `keep`; the others from `model`.
-    criterion : {"aic", "aicc", "bic", "cp", "adj_r2"}
+    criterion : {"aic", "aicc", "bic", "cp", "adj_r2", "p"}
+        ``"p"`` goes by the tests of `drop1` and `add1`. It drops the term with the largest
+        p-value, if that is above `alpha`; failing that, it adds the one with the smallest, if
+        that is below. It never goes back to a model that it has left.
+    penalty : float
+        What ``"aic"`` charges for each parameter, in place of 2. It is R's ``k``.
+    alpha : float
+        The level for ``"p"``, by default 0.05.
     keep : list of str
         Terms that stay, with the terms that they contain.
     start : list of str, formula or fit
@@ -56,11 +67,16 @@ def step(
     >>> import whichmodel as wm
     >>> wm.step("Life.Exp ~ . - State", wm.load("states")).terms
     ('Population', 'Murder', 'HS.Grad', 'Frost')
+    >>> wm.step("Life.Exp ~ . - State", wm.load("states"), criterion="p", alpha=0.05).terms
+    ('Murder', 'HS.Grad', 'Frost')
     """
     _check_options(direction, criterion, margin)
+    alpha = _read_alpha(alpha, criterion)
     largest = estimator_of(model, data, family, weights)
-    formula, criteria, scorer = largest.formula, Criteria(largest, convention), largest.scorer()
-    kept, noise = kept_terms(formula, keep), criteria.noise(criterion)
+    criteria = Criteria(largest, convention, read_penalty(penalty, criterion))
+    scored_by = "aic" if criterion == "p" else criterion
+    formula, scorer = largest.formula, largest.scorer()
+    kept, noise = kept_terms(formula, keep), criteria.noise(scored_by)
     if start is not None:
         current = tuple(sorted({*read_submodel(largest, start, "start"), *kept}))
     else:
@@ -73,27 +89,47 @@ def step(
             drops = [term for term in formula.droppable(current) if term not in kept]
         if direction != "backward":
             adds = formula.addable(current)
-        moves = score_moves(scorer, criteria, criterion, current, drops, adds)
+        moves = score_moves(scorer, criteria, scored_by, current, drops, adds)
         if not rounds:
             _check_start(largest, moves)
-        decision = _decide(moves, margin, noise)
+        if alpha is None:
+            handicap = _margins(moves, margin)
+        else:
+            moves = by_p_value.with_p_value_losses(moves, largest, alpha)
+            barred = by_p_value.barred(moves, {r.moves.model for r in rounds}, noise)
+            handicap = np.where(barred, np.inf, 0.0)
+        decision = _decide(moves, handicap, noise)
         rounds.append(decision)
         if decision.taken == 0:
             break
         current = moves.after(decision.taken)
     _check_end(largest, rounds)
-    return Stepwise(largest, current, direction, criterion, tuple(rounds))
+    if alpha is not None and (rounds[-1].moves.loss < -noise).any():
+        warn("The p-values lead round in a circle. The search stopped before it repeated a model.")
+    after_selection = isinstance(model, FittedModel) and model.selected
+    return Stepwise(
+        largest,
+        current,
+        direction,
+        criterion,
+        tuple(rounds),
+        criteria.penalty,
+        alpha,
+        after_selection,
+    )
 
 
-def _decide(moves: Moves, margin: float, noise: float) -> Round:
-    """Take the first move whose loss is within `noise` of the least."""
-    rank, first_add = moves.scores.rank.tolist(), 1 + len(moves.drops)
-    handicap = np.zeros(len(rank))
+def _margins(moves: Moves, margin: float) -> np.ndarray:
+    """What to add to each move's loss, in favour of the simpler model."""
+    return np.array([0.0] + [-margin] * len(moves.drops) + [margin] * len(moves.adds))
+
+
+def _decide(moves: Moves, handicap: np.ndarray, noise: float) -> Round:
+    """Take the first move whose loss, with its handicap, is within `noise` of the least."""
+    rank, first_add = moves.scores.rank.tolist(), moves.first_add
     if rank[0] in rank[1:first_add]:  # a term that adds no rank goes first: the last such
         last = max(i for i in range(1, first_add) if rank[i] == rank[0])
-        return Round(moves, last, forced=True, handicap=handicap)
-    if margin:
-        handicap[1:first_add], handicap[first_add:] = -margin, margin
+        return Round(moves, last, forced=True, handicap=np.zeros(len(rank)))
     for i in range(first_add, len(rank)):
         if rank[i] <= rank[0] or not math.isfinite(moves.loss[i]):
             handicap[i] = np.inf  # a term that would add no rank never enters
@@ -102,13 +138,24 @@ def _decide(moves: Moves, margin: float, noise: float) -> Round:
     return Round(moves, int(as_good_as_any.argmax()), forced=False, handicap=handicap)
 
 
-def _check_options(direction: Direction, criterion: Criterion, margin: float) -> None:
+def _check_options(direction: Direction, criterion: StepCriterion, margin: float) -> None:
     check_option("direction", direction, Direction)
-    check_option("criterion", criterion, Criterion)
+    check_option("criterion", criterion, StepCriterion)
     if not (isinstance(margin, numbers.Real) and 0 <= margin < math.inf):
         raise ValueError(f"margin must be a number, 0 or more, not {margin!r}.")
     if criterion == "adj_r2" and margin >= 1:
         raise ValueError("margin is in the criterion's units: for adjusted R², 0.01 is large.")
+    if criterion == "p" and margin:
+        raise ValueError("margin cannot go with criterion='p'. For a simpler model, lower alpha.")
+
+
+def _read_alpha(alpha: float | None, criterion: StepCriterion) -> float | None:
+    if alpha is None:
+        return by_p_value.ALPHA if criterion == "p" else None
+    if criterion != "p":
+        raise ValueError("alpha is the level for selection by p-value. Add criterion='p'.")
+    check_share("alpha", alpha)
+    return float(alpha)
 
 
 def _check_start(largest: Estimator, moves: Moves) -> None:
@@ -137,6 +184,7 @@ def _check_end(largest: Estimator, rounds: list[Round]) -> None:
             "The search went on until it ran out of rows, so its model is fitted to noise. With "
             "this many predictors use criterion='aicc', which stops sooner."
         )
+    warn_of_largest(largest)
     problems = {}
     for decision in rounds:
         problems.update(decision.moves.problems())

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..criteria.definitions import Criteria, Criterion
+from ..criteria.definitions import Criteria
 from ..criteria.ranking import best_first
 from ..formula.parsing import locate
 from ..interop.results import FittedModel
 from ..report import table_property
-from .moves import Moves
+from .moves import Moves, StepCriterion
 from .selection import Selection, rows_line
 
 if TYPE_CHECKING:
@@ -49,14 +49,18 @@ class Stepwise(Selection):
     ----------
     path : DataFrame
         A row per model visited: the ``action`` and ``term`` that led to it, its ``size``, its
-        ``rss`` or ``deviance``, and its criterion.
+        ``rss`` or ``deviance``, and its criterion; or, in a search by p-value, the ``p_value``
+        of that term.
     tables : tuple of DataFrame
         At each model visited, the moves on offer, best first.
     """
 
     direction: Direction
-    criterion: Criterion
+    criterion: StepCriterion
     rounds: tuple[Round, ...]
+    penalty: float  # what "aic" charged for each parameter
+    alpha: float | None  # the level of a search by p-value
+    after_selection: bool  # whether another search had chosen the largest model
 
     @table_property
     def path(self) -> pd.DataFrame:
@@ -67,8 +71,12 @@ class Stepwise(Selection):
             "term": ["", *(labels[r.moves.term(r.taken)] for r in moved)],
             "size": [len(moves.model) for moves in visited],
             self.largest.deviance_name: [moves.scores.deviance[0] for moves in visited],
-            self.criterion: [moves.values(self.criterion)[0] for moves in visited],
         }
+        if self.criterion == "p":
+            p_values = (r.moves.tests(self.largest).p_value[r.taken] for r in moved)
+            columns["p_value"] = [np.nan, *p_values]
+        else:
+            columns[self.criterion] = [moves.values(self.criterion)[0] for moves in visited]
         problems = [moves.problems().get(moves.model, "") for moves in visited]
         if any(problems):
             columns["problem"] = problems
@@ -76,7 +84,7 @@ class Stepwise(Selection):
 
     @cached_property
     def tables(self) -> tuple[pd.DataFrame, ...]:
-        noise = Criteria(self.largest).noise(self.criterion)
+        noise = Criteria(self.largest).noise("aic" if self.criterion == "p" else self.criterion)
         tables = []
         for decision in self.rounds:
             table = decision.moves.table(self.largest, self.criterion, signed=True)
@@ -87,7 +95,8 @@ class Stepwise(Selection):
         """At each model visited, its choices: to stay, then each drop, then each addition.
 
         Each has an ``action``, the ``terms`` that it leads to, their ``loss`` (the criterion,
-        signed so that lower is better), and the ``handicap`` that the search added to that.
+        signed so that lower is better), and the ``handicap`` that the search added to that. In a
+        search by p-value, the loss is 0 to stay, log(alpha / p) to drop and log(p / alpha) to add.
         """
         return [self._offers_in(decision) for decision in self.rounds]
 
@@ -105,11 +114,18 @@ class Stepwise(Selection):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The criterion along the path, with the moves that were passed over."""
-        from ..plots.search import plot_path
+        from ..plots.search import plot_p_values, plot_path
 
+        if self.alpha is not None:
+            return plot_p_values(self.path, self.tables, self.alpha, ax)
         return plot_path(self.path, self.tables, self.criterion, ax)
 
     def _report(self) -> tuple[list[str], pd.DataFrame]:
         how = "Two-way" if self.direction == "both" else self.direction.capitalize()
-        heading = f"{how} search by {self.criterion} on {rows_line(self.largest)}"
+        by: str = self.criterion
+        if self.alpha is not None:
+            by = f"p-value, with alpha = {self.alpha:g},"
+        elif self.penalty != 2:
+            by = f"aic, with penalty = {self.penalty:g},"
+        heading = f"{how} search by {by} on {rows_line(self.largest)}"
         return [heading, f"Chosen: {self.formula}", *self._problem_line()], self.path

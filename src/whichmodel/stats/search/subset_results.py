@@ -14,6 +14,7 @@ from ..formula.terms import as_submodel
 from ..interop.results import FittedModel
 from ..messages import DataError, check_option, listing
 from ..report import Report, table_property
+from .moves import read_penalty
 from .selection import Selection, rows_line
 from .space import term_tuples
 
@@ -70,16 +71,18 @@ class Subsets(Report):
             columns["problem"] = scores.problem
         return columns
 
-    def ranking(self, criterion: Criterion) -> tuple[np.ndarray, np.ndarray]:
+    def ranking(
+        self, criterion: Criterion, penalty: float | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The rows from best to worst, and how far each of those trails the first."""
         check_option("criterion", criterion, Criterion)
-        criteria = Criteria(self.largest)
+        criteria = Criteria(self.largest, penalty=read_penalty(penalty, criterion))
         loss = criteria.loss(criterion, self.scores)
         return rank_models(loss, criteria.noise(criterion), self.largest.n, self.members)
 
-    def best(self, criterion: Criterion = "aic") -> Selection:
-        """The best model by a criterion."""
-        order, _ = self.ranking(criterion)
+    def best(self, criterion: Criterion = "aic", *, penalty: float | None = None) -> Selection:
+        """The best model by a criterion. A `penalty` replaces AIC's 2 for each parameter."""
+        order, _ = self.ranking(criterion, penalty)
         return self._chosen(order[0])
 
     def of_size(self, size: int) -> Selection:
@@ -91,7 +94,9 @@ class Subsets(Report):
         return self._chosen(rows[self.take(rows).by_fit()[0]])
 
     def by_fit(self) -> np.ndarray:
-        """The rows in order of increasing deviance."""
+        """The rows from the best fit to the worst: by deviance, or else by log-likelihood."""
+        if not self.largest.deviances_compare:
+            return best_first(-2 * self.scores.loglik, TIE * self.largest.n, self.members)
         return best_first(np.log(np.maximum(self.scores.deviance, 1e-300)), TIE, self.members)
 
     def _chosen(self, row: int) -> Selection:
@@ -101,16 +106,18 @@ class Subsets(Report):
         return chosen
 
     def plot(
-        self, kind: PlotKind = "aic", ax: "Axes | None" = None, *, by: Criterion = "bic"
+        self, kind: PlotKind = "aic", ax: "Axes | None" = None, *, by: Criterion | None = None
     ) -> "Axes":
         """A criterion against size; Cp against p, with the line Cp = p; or the inclusion map.
 
-        ``"inclusion"`` shows which terms are in the best 40 models, ordered `by` a criterion.
+        ``"inclusion"`` shows which terms are in the best 40 models, ordered `by` a criterion: by
+        default BIC, or AIC for a quasi family.
         """
         from ..plots.search import plot_inclusion, plot_subsets
 
         check_option("kind", kind, PlotKind)
         if kind == "inclusion":
+            by = by or ("bic" if "bic" in self.largest.criteria else "aic")
             order = self.ranking(by)[0][:40]
             has_term = pd.DataFrame(self.members[order], columns=self.largest.formula.labels)
             return plot_inclusion(has_term, self.table[by].iloc[order], ax)
@@ -152,9 +159,13 @@ class AllSubsets(Subsets):
     def fit(self) -> FittedModel:
         return self.winner.fit
 
-    def best(self, criterion: Criterion | None = None) -> Selection:
-        """The best model, by the search's criterion or by another."""
-        return self.winner if criterion is None else super().best(criterion)
+    def best(
+        self, criterion: Criterion | None = None, *, penalty: float | None = None
+    ) -> Selection:
+        """As `Subsets.best`, by default with the search's criterion."""
+        if criterion is None and penalty is None:
+            return self.winner
+        return super().best(criterion or "aic", penalty=penalty)
 
     def plot(
         self, kind: PlotKind | None = None, ax: "Axes | None" = None, *, by: Criterion | None = None

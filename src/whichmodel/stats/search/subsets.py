@@ -8,16 +8,17 @@ import numpy as np
 from ..criteria.definitions import Criterion
 from ..criteria.perfect_fits import blank_saturated
 from ..estimators import Estimator, Scores
+from ..estimators.branch_and_bound.start_up import worth_the_wait
 from ..formula.terms import as_submodel
 from ..interop.fitting import estimator_of
 from ..messages import DataError, check_count, check_option
 from .moves import kept_terms
-from .selection import warn_of_problems
+from .selection import warn_of_largest, warn_of_problems
 from .space import Space
 from .subset_results import AllSubsets, Subsets
 
-BOUND_LIMIT = 2**50  # models that branch and bound may have to rule out
-FEW = 2**8  # so few models that scoring them all is quicker than loading numba
+BOUND_LIMIT = 2**60  # models that branch and bound may have to rule out
+FEW = 2**8  # so few models that scoring them all is as quick as a search that is already compiled
 
 
 def all_subsets(
@@ -72,10 +73,11 @@ def best_subsets(
 ) -> Subsets:
     """Find the models of each size that fit best, exactly.
 
-    Least squares uses branch and bound, for up to 2⁵⁰ models of at most 62 terms; Ctrl-C stops
-    it. Anything else scores every model, within the limits of `all_subsets`. With factors, models
-    of one size differ in their number of coefficients, so the best for each such number is kept
-    too. Then ``.best(criterion)`` is the best of all models.
+    Least squares uses branch and bound, for up to 2⁶⁰ models of at most 62 terms. Many effects of
+    the same strength make that slow: it then shows a progress bar, and Ctrl-C stops it. Anything
+    else scores every model, within the limits of `all_subsets`. With factors, models of one size
+    differ in their number of coefficients, so the best for each such number is kept too. Then
+    ``.best(criterion)`` is the best of all models.
 
     Parameters
     ----------
@@ -107,13 +109,15 @@ def contenders(largest: Estimator, space: Space, n_best: int) -> tuple[np.ndarra
     if space.max_models > FEW and scorer.can_bound():
         if space.max_models > BOUND_LIMIT:
             raise space.too_many(BOUND_LIMIT, "step")
-        return scorer.best_of_each_size(space.kept, space.max_terms, n_best)
+        if worth_the_wait(space.max_models, largest.design.layout.width + 1):
+            return scorer.best_of_each_size(space.kept, space.max_terms, n_best)
     members = space.members(scorer.limit, "step with direction='forward'")
     return members, scorer.many(members)
 
 
 def _usable(largest: Estimator, members: np.ndarray, scores: Scores) -> Subsets:
     """The models that can be judged, with a warning of any that did not fit properly."""
+    warn_of_largest(largest)
     if scores.problem is not None:
         troubled = np.flatnonzero(scores.problem != "")
         problems = {as_submodel(members[i]): scores.problem[i] for i in troubled}

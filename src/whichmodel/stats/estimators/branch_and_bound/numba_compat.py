@@ -30,3 +30,11 @@ def entry_point(function: Callable[..., Any]) -> Any:
         return numba.njit(function, cache=True, nogil=True, **OPTIONS)
     except RuntimeError:  # no folder for the cache is writable
         return numba.njit(function, nogil=True, **OPTIONS)
+
+
+def has_machine_code(entry: Any) -> bool:
+    """Whether an `entry_point` has been compiled, by this process or an earlier one."""
+    if entry.signatures:
+        return True
+    folder = entry.stats.cache_path
+    return folder is not None and any(Path(folder).glob(f"*{entry.py_func.__qualname__}*.nbi"))

@@ -17,8 +17,9 @@ RSS, and each of its children is factorised afresh.
 
 import numpy as np
 
+from ...progress import uneven_progress
 from .algebra import factorise
-from .numba_compat import entry_point
+from .numba_compat import entry_point, has_machine_code
 from .records import record
 from .state import Path, Problem, Records, Scratch, allocate
 from .tree import (
@@ -82,12 +83,26 @@ def best_of_each_size(
     path.order[0, : len(free)] = free
     top = path.nodes[0]
     top["model"], top["fixed"], top["free"] = (1 << t) - 1, t - len(free), len(free)
-    level = 0
-    while level >= 0:
-        level = _resume(problem, scratch, path, records, level)
+    level = _resume(problem, scratch, path, records, 0)
+    if level >= 0:  # most searches are over before a bar could be made
+        with uneven_progress("Subsets settled", 2 ** len(free)) as bar:
+            while level >= 0:
+                bar.update(2 ** len(free) - _unsettled(path, level) - bar.n)
+                level = _resume(problem, scratch, path, records, level)
     found = np.flatnonzero(records.rss < np.inf)
     models, first = np.unique(records.model[found], return_index=True)
     return models[:, None] & bits != 0, records.rss[found[first]], records.rank[found[first]]
+
+
+def is_compiled() -> bool:
+    return has_machine_code(_resume)
+
+
+def _unsettled(path: Path, level: int) -> int:
+    """How many subsets lie below the new node at `level`, or below a child yet to be visited."""
+    free, child = path.nodes["free"].tolist(), path.nodes["child"].tolist()
+    waiting = sum(2 ** free[i] - 2 ** (free[i] - child[i]) for i in range(level))
+    return waiting + 2 ** free[level]
 
 
 @entry_point
