@@ -66,7 +66,7 @@ def coverage(covers, draw, repeats, **setting):
 
 
 @pytest.mark.parametrize(
-    ("draw", "setting"), [(counts, {}), (counts, {"slope": 0.7}), (shares, {})]
+    ("draw", "setting"), [(counts, {}), (counts, {"slope": 0.8, "mean": 10}), (shares, {})]
 )
 def test_a_split_of_overdispersed_data_covers(draw, setting):
     assert 0.93 <= coverage(split_covers, draw, 300, **setting) < 0.99

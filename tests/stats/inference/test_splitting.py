@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from scipy import linalg, stats
+from scipy import linalg, optimize, stats
 
 import whichmodel as wm
 
@@ -90,3 +90,21 @@ def test_too_few_rows_are_refused():
         wm.split_inference("y ~ .", cement, fraction=0.3)
     with pytest.raises(ValueError, match="Too few rows are left"):
         wm.split_inference("y ~ .", cement, fraction=0.8, select=lambda fit: fit, seed=1)
+
+
+def test_counts_get_the_largest_of_three_errors():
+    rng, winners = np.random.default_rng(0), set()
+    for _ in range(12):
+        x = rng.normal(size=60)
+        data = pd.DataFrame({"x": x, "y": rng.poisson(np.exp(1 + x / 4) * rng.gamma(2, 0.5, 60))})
+        result = wm.split_inference("y ~ x", data, family="poisson", select=lambda f: ["x"], seed=1)
+        fit = smf.glm("y ~ x", data.iloc[result.inference_rows], family=sm.families.Poisson()).fit()
+        matrix, mu, errors = fit.model.exog, fit.mu, fit.resid_response.to_numpy()
+        pull = matrix @ fit.cov_params().to_numpy()
+        v = optimize.brentq(lambda v, e, m: np.sum(e**2 / (m + v * m**2)) - 28, 0, 99, (errors, mu))
+        leverage = mu * np.vecdot(pull, matrix)
+        variances = [mu * fit.pearson_chi2 / 28, (errors / (1 - leverage)) ** 2, mu + v * mu**2]
+        three = np.sqrt(np.array(variances) @ pull**2)
+        assert np.allclose(result.table["std_error"], three.max(axis=0), rtol=1e-4)
+        winners |= set(three.argmax(axis=0))
+    assert winners == {0, 1, 2}

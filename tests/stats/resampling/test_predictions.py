@@ -48,6 +48,12 @@ def test_measures_that_do_not_exist_are_missing(data):
     assert table[["auc", "brier", "calibration_slope"]].isna().to_numpy().tolist() == [[1, 0, 1]]
 
 
+def test_a_model_with_no_terms_ranks_nobody(data):
+    table = wm.cross_validate("won ~ 1", data, family="binomial", folds="loo").table
+    assert table["auc"].item() == 0.5
+    assert table["calibration_slope"].isna().item()
+
+
 def test_calibration_is_drawn_from_the_predictions(data):
     result = wm.cross_validate("won ~ x", data, family="binomial", seed=1)
     ax = result.plot("calibration")

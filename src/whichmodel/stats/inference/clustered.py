@@ -8,12 +8,13 @@ freedom, by Satterthwaite's approximation.
 import numpy as np
 
 from ..estimators import Estimator
+from .whitening import whitened
 
 
 def clustered_errors(estimator: Estimator, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each coefficient's standard error and degrees of freedom; NaN if it rests on one group."""
     half = estimator.estimate.half_covariance
-    basis, residuals = _whitened(estimator)
+    basis, residuals, _ = whitened(estimator)
     order = np.argsort(groups, kind="stable")
     p = len(half)
     variance, trace, squares = np.zeros((3, p))
@@ -36,22 +37,3 @@ def clustered_errors(estimator: Estimator, groups: np.ndarray) -> tuple[np.ndarr
     with np.errstate(invalid="ignore", divide="ignore"):
         df = trace**2 / (squares + (cross**2).sum(axis=(1, 2)))
     return np.where(rests_on_one, np.nan, np.sqrt(variance)), np.where(rests_on_one, np.nan, df)
-
-
-def robust_errors(estimator: Estimator) -> np.ndarray:
-    """The HC3 standard errors of independent rows: each residual is divided by 1 - leverage."""
-    basis, residuals = _whitened(estimator)
-    free = 1 - np.vecdot(basis, basis)
-    inflated = residuals / np.where(free < 1e-9, np.inf, free)  # a row that fits itself has none
-    influence = (basis * inflated[:, None]) @ estimator.estimate.half_covariance.T
-    return np.linalg.norm(influence, axis=0)
-
-
-def _whitened(estimator: Estimator) -> tuple[np.ndarray, np.ndarray]:
-    """The orthonormal columns and the residuals of the (last) weighted least-squares problem."""
-    estimate = estimator.estimate
-    rows = estimator.design.encoded.with_columns(estimate.columns)
-    weights, score = estimator.working_values(estimator.predict(rows, linear=True))
-    sqrt_weights = np.sqrt(np.maximum(weights, 1e-300))
-    basis = sqrt_weights[:, None] * (rows.matrix @ estimate.half_covariance)
-    return estimator.decorrelate(basis), estimator.decorrelate(score / sqrt_weights)

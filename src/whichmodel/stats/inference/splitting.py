@@ -17,7 +17,8 @@ from ..resampling.loop import Seeds
 from ..resampling.selecting import Select, check_select, read_selection, refuse_selected, run_select
 from ..resampling.units import Units
 from ..search.stepwise import step
-from .clustered import clustered_errors, robust_errors
+from .clustered import clustered_errors
+from .overdispersed import overdispersed_errors
 from .table import Inference
 
 
@@ -84,8 +85,8 @@ def split_inference(
     looking: trying splits until one pleases is selection again.
 
     Counts, and successes out of several trials, often vary more than their family allows. So each
-    standard error is then the larger of two: that of the quasi-likelihood (or negative binomial)
-    fit, and the sandwich estimate HC3, which assumes no form for the variance.
+    standard error is then the largest of three: that of the quasi-likelihood (or negative binomial)
+    fit, the sandwich estimate HC3, and one that lets the excess variance grow with the mean.
 
     Parameters
     ----------
@@ -166,5 +167,5 @@ def _errors(part: Estimator) -> tuple[np.ndarray, np.ndarray]:
     estimate = part.estimate
     errors, df = estimate.standard_errors, part.error_df(estimate.rank)
     if not (part.continuous or part.fixed_dispersion):
-        errors, df = np.maximum(errors, robust_errors(part)), part.n - estimate.rank
+        errors, df = overdispersed_errors(part), part.n - estimate.rank
     return errors, np.full(estimate.rank, df)

@@ -46,8 +46,8 @@ class CrossValidation(Report):
         A yes-or-no response adds three measures of each repeat's predictions, all folds together,
         averaged over repeats. ``auc`` is the chance that a yes is rated above a no, and ``brier``
         the mean squared error. ``calibration_slope`` is that of a logistic regression on the
-        predicted log odds: below 1, the predictions are too extreme. The first and last mean
-        nothing for a model with no terms, whose predictions vary only from fold to fold.
+        predicted log odds: below 1, the predictions are too extreme. A model with no terms has an
+        ``auc`` of 0.5 and no slope.
     predictions : DataFrame
         Every held-out prediction: the label of its ``row`` in the data, its ``repeat`` and
         ``candidate``, and the ``observed`` and ``predicted`` response.
@@ -99,11 +99,19 @@ class CrossValidation(Report):
         if not self._is_yes_or_no:
             return self._errors
         rows = []
-        for _, own in self._weighted_predictions.groupby("candidate", sort=False):
+        for name, own in self._weighted_predictions.groupby("candidate", sort=False):
             repeats = own.groupby("repeat")[["observed", "predicted", "weight"]]
             each = pd.DataFrame([measures(*one.to_numpy().T) for _, one in repeats])
+            if self._has_no_terms(name):
+                # Its predictions vary only between folds, and against each fold's own outcomes.
+                each = each.assign(auc=0.5, calibration_slope=np.nan)
             rows.append(each.mean(skipna=False))
         return self._errors.join(pd.DataFrame(rows, self._errors.index))
+
+    def _has_no_terms(self, name: Any) -> bool:
+        folds = zip(self._folds["candidate"], self._folds["terms"], strict=True)
+        any_terms = any(terms for candidate, terms in folds if candidate == name)
+        return not any_terms and self._held_out.design.frame.offset is None
 
     @table_property
     def _errors(self) -> pd.DataFrame:
