@@ -127,6 +127,7 @@ def families():
 def wide():
     """The same searches as size, correlation, signal and factors vary."""
     header(*RACE)
+    wm.best_subsets(*correlated(35))  # loads the compiled search, which small ones do not wait for
     ratios = {}
     kinds = [(0.0, "none"), (0.5, "sparse"), (0.9, "sparse"), (0.5, "dense"), (0.9, "dense")]
     for (correlation, signal), (search, n, p, factors, options) in itertools.product(

@@ -1,11 +1,14 @@
 """Inside a key, a selected fit may be resampled and no progress bar shows."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import whichmodel as wm
 from whichmodel.exercises import Key, Mistake
+from whichmodel.exercises.feedback import PracticeChecks
 from whichmodel.exercises.key import run_key
 from whichmodel.exercises.workings import Workings
 from whichmodel.stats import progress
@@ -44,6 +47,18 @@ def test_every_part_of_a_key_may_leak_and_shows_no_bar(monkeypatch, capsys):
     assert capsys.readouterr().err == ""
     refitted = wm.cross_validate(wm.fit(CHOSEN.formula, NOISE), seed=1).error
     assert found == pytest.approx([refitted] * 5)
+
+
+@pytest.mark.parametrize("ask", [lambda check, ns: check("size", ns), PracticeChecks.summary])
+def test_a_keys_warnings_stay_out_of_a_students_check(ask):
+    key = Key()
+
+    @key.number("size")
+    def _():
+        yield len(wm.step("y ~ a + I(2 * a)", NOISE, penalty=0).terms)
+
+    with warnings.catch_warnings(action="error"):
+        assert ask(PracticeChecks(key), {"size": 1}).passed
 
 
 def test_a_key_that_is_waiting_for_its_mistakes_allows_nothing_outside():

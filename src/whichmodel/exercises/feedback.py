@@ -12,6 +12,7 @@ from typing import Any
 
 import whichmodel as wm
 
+from ..stats.messages import silence
 from .catalogue import FOLLOW_THROUGH
 from .collecting import collect
 from .key import Key, run_key
@@ -76,13 +77,15 @@ class PracticeChecks(FormChecks):
         """What is right, what is left, and which sections of the chapter to reread."""
         sheet = self._sheet(_callers_variables() if namespace is None else namespace)
         questions = self.workings.key.questions
-        diagnoses = {name: sheet.mark(questions[name]).diagnosis for name in self._requests}
+        with silence():
+            diagnoses = {name: sheet.mark(questions[name]).diagnosis for name in self._requests}
         done = set(diagnoses.values()) <= {"right", "written"}
         return Feedback("Summary", done or None, "summary", summarise(questions, diagnoses))
 
     def _judge(self, name: str, namespace: Mapping[str, Any]) -> Feedback:
         question = self.workings.key.questions[name]
-        verdict = self._sheet(namespace).mark(question)
+        with silence():  # the key's warnings are about models that the student cannot see
+            verdict = self._sheet(namespace).mark(question)
         diagnosis, message = verdict.diagnosis, verdict.message
         if diagnosis == "blank":
             return Feedback(name, None, diagnosis, _BLANK)

@@ -89,6 +89,18 @@ def test_a_quasi_familys_subsets_can_be_shown(table):
     assert leaders.plot("inclusion").get_ylabel().startswith("AIC")
 
 
+def test_negative_binomial_tables_show_the_likelihood_as_deviances_do_not_compare(table):
+    mean = np.exp(1 + table.x)
+    counts = table.assign(y=np.random.default_rng(0).negative_binomial(2, 2 / (2 + mean)))
+    full, _ = fits(counts, family="negative_binomial")
+    leaders = wm.best_subsets(full)
+    for shown in (wm.step(full).path, wm.drop1(full), leaders.table[::-1]):
+        assert "deviance" not in shown
+        assert shown["loglik"].iloc[0] == pytest.approx(full.llf)
+    assert leaders.table["loglik"].is_monotonic_increasing
+    assert leaders.plot("loglik").get_ylabel() == "Log-likelihood"
+
+
 def test_a_random_intercept_stays_and_cannot_be_swapped(table):
     full, _ = fits(table, group=" + (1 | g)")
     assert wm.step(full, penalty=100).formula == "y ~ 1 + (1 | g)"

@@ -61,12 +61,12 @@ def plot_subsets(table: pd.DataFrame, order: np.ndarray, kind: str, ax: Axes | N
     ax.plot(leaders[across], leaders[kind], "o-", color="C0", label=f"Best of each {across}")
     if kind == "cp":
         ax.plot(leaders["p"], leaders["p"], "--", color="C2", label="Cp = p")
-    if kind not in ("rss", "deviance"):
+    if kind not in ("rss", "deviance", "loglik"):
         name = textwrap.shorten(terms_text(table["terms"].iloc[order[0]]), 50, placeholder=" …")
         ax.plot(*ranked.iloc[0], "*", color="C1", markersize=14, label=literal(f"Best: {name}"))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     xlabel = "Number of coefficients, p" if kind == "cp" else "Number of terms"
-    ax.set(xlabel=xlabel, ylabel=NAMES[kind])
+    ax.set(xlabel=xlabel, ylabel="Log-likelihood" if kind == "loglik" else NAMES[kind])
     ax.legend(frameon=True)  # so that its markers are not taken for models
     return ax
 

@@ -20,7 +20,7 @@ from ..formula.parsing import locate
 from ..formula.terms import toggled
 from ..interop.fitting import estimator_of
 from ..messages import check_option, listing, warn
-from .selection import warn_of_largest, warn_of_problems
+from .selection import fit_column, warn_of_largest, warn_of_problems
 
 StepCriterion = Literal[Criterion, "p"]
 
@@ -79,7 +79,7 @@ class Moves:
         if largest.reports_rss:
             change = np.abs(scores.deviance - scores.deviance[0])
             columns["sum_sq"] = np.where(columns["df"] > 0, change, 0.0)
-        columns[largest.deviance_name] = scores.deviance
+        columns |= fit_column(largest, scores)
         if criterion != "p":
             columns[criterion] = self.values(criterion)
         if test or criterion == "p":
@@ -172,7 +172,8 @@ def drop1(
     -------
     DataFrame
         A row for the model itself, ``<none>``, and one per term: ``df``, ``sum_sq``, ``rss`` (for
-        a GLM, ``deviance``) and the criterion.
+        a GLM, ``deviance``) and the criterion. The negative binomial family and a random
+        intercept have ``loglik`` there: each of their models has a variance parameter of its own.
 
     Examples
     --------

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
-from ..estimators import Estimator
+from ..estimators import Estimator, Scores
 from ..formula import Formula, Submodel
 from ..interop.results import FittedModel, to_statsmodels
 from ..messages import DataError, listing, warn
@@ -74,6 +75,16 @@ def rows_line(estimator: Estimator) -> str:
     if estimator.event is not None:
         line += f", for the event {estimator.event!r}"
     return line
+
+
+def measure_of_fit(largest: Estimator) -> str:
+    """The name of the column in which tables show how well each model fits."""
+    return largest.deviance_name if largest.deviances_compare else "loglik"
+
+
+def fit_column(largest: Estimator, scores: Scores) -> dict[str, Any]:
+    values = scores.deviance if largest.deviances_compare else scores.loglik
+    return {measure_of_fit(largest): values.copy()}
 
 
 def warn_of_largest(largest: Estimator) -> None:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from ..criteria.definitions import Criteria
 from ..criteria.ranking import best_first
+from ..estimators import Scores
 from ..formula.parsing import locate
 from ..interop.results import FittedModel
 from ..report import table_property
 from .moves import Moves, StepCriterion
-from .selection import Selection, rows_line
+from .selection import Selection, fit_column, rows_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,8 +50,8 @@ class Stepwise(Selection):
     ----------
     path : DataFrame
         A row per model visited: the ``action`` and ``term`` that led to it, its ``size``, its
-        ``rss`` or ``deviance``, and its criterion; or, in a search by p-value, the ``p_value``
-        of that term.
+        ``rss``, ``deviance`` or ``loglik``, and its criterion; or, in a search by p-value, the
+        ``p_value`` of that term.
     tables : tuple of DataFrame
         At each model visited, the moves on offer, best first.
     """
@@ -70,7 +71,7 @@ class Stepwise(Selection):
             "action": ["start", *(r.moves.action(r.taken) for r in moved)],
             "term": ["", *(labels[r.moves.term(r.taken)] for r in moved)],
             "size": [len(moves.model) for moves in visited],
-            self.largest.deviance_name: [moves.scores.deviance[0] for moves in visited],
+            **fit_column(self.largest, Scores.stack([moves.scores.take(0) for moves in visited])),
         }
         if self.criterion == "p":
             p_values = (r.moves.tests(self.largest).p_value[r.taken] for r in moved)

@@ -15,13 +15,13 @@ from ..interop.results import FittedModel
 from ..messages import DataError, check_option, listing
 from ..report import Report, table_property
 from .moves import read_penalty
-from .selection import Selection, rows_line
+from .selection import Selection, fit_column, measure_of_fit, rows_line
 from .space import term_tuples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PlotKind = Literal["cp", "aic", "aicc", "bic", "adj_r2", "rss", "deviance", "inclusion"]
+PlotKind = Literal["cp", "aic", "aicc", "bic", "adj_r2", "rss", "deviance", "loglik", "inclusion"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +33,8 @@ class Subsets(Report):
     table : DataFrame
         A row per model: its ``terms``, their number ``size``, its number of coefficients ``p``,
         ``rss``, ``adj_r2``, ``cp``, ``aic``, ``aicc`` and ``bic``. A GLM has ``deviance`` in place
-        of ``rss``, ``adj_r2`` and ``cp``, and a column ``problem`` if any fit had one.
+        of ``rss``, ``adj_r2`` and ``cp``, and a column ``problem`` if any fit had one. The negative
+        binomial family and a random intercept have ``loglik`` in place of ``deviance``.
     n_dropped : int
         How many rows the largest model left out.
     """
@@ -60,7 +61,7 @@ class Subsets(Report):
             "terms": term_tuples(largest.formula.labels, self.members),
             "size": self.members.sum(axis=1),
             "p": scores.rank.copy(),
-            largest.deviance_name: scores.deviance.copy(),
+            **fit_column(largest, scores),
         }
         for name in largest.criteria:
             if name == "cp" and not largest.leaves_variance:
@@ -121,8 +122,8 @@ class Subsets(Report):
             order = self.ranking(by)[0][:40]
             has_term = pd.DataFrame(self.members[order], columns=self.largest.formula.labels)
             return plot_inclusion(has_term, self.table[by].iloc[order], ax)
-        if kind == "rss" or kind == "deviance":
-            return plot_subsets(self.table, self.by_fit(), self.largest.deviance_name, ax)
+        if kind == "rss" or kind == "deviance" or kind == "loglik":
+            return plot_subsets(self.table, self.by_fit(), measure_of_fit(self.largest), ax)
         return plot_subsets(self.table, self.ranking(kind)[0], kind, ax)
 
     def _report(self) -> tuple[list[str], pd.DataFrame]:
