@@ -22,10 +22,12 @@ PYTEST = -m pytest -n auto --maxprocesses 4 --dist worksteal
 test: $(READY)
 	$(ONE_THREAD) $(BIN)/python $(PYTEST)
 
-# What a student runs, on Colab's pandas. That has no wheels after Python 3.13.
+# What a student runs, on Colab's pandas, less the long simulations. It needs Python 3.11 to 3.13.
 test-pandas2: $(PANDAS2)/ready
 	$(ONE_THREAD) $(PANDAS2)/bin/python $(PYTEST) \
-		tests/stats tests/reference tests/exercises tests/datasets src/whichmodel/stats
+		tests/stats tests/reference tests/exercises tests/datasets src/whichmodel/stats \
+		--ignore tests/stats/inference/test_calibration.py \
+		--ignore tests/stats/inference/test_coverage.py
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -57,6 +59,6 @@ $(PANDAS2)/ready: $(READY)
 	echo "import site; site.addsitedir(r'$$($(BIN)/python $(SITE_PACKAGES))')" \
 		> "$$($(PANDAS2)/bin/python $(SITE_PACKAGES))/first.pth"
 	$(PANDAS2)/bin/python -m pip install --quiet --disable-pip-version-check \
-		--only-binary pandas pandas==2.2.3
+		--no-warn-conflicts --only-binary pandas pandas==2.2.3
 	$(PANDAS2)/bin/python -c 'import pandas; assert pandas.__version__ == "2.2.3"'
 	touch $@

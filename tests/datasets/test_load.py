@@ -9,6 +9,9 @@ ROWS |= dict(evals=463, hitters=322, ladybird=20, noise=100, pm2_5=730, prostate
 ROWS |= dict(sat=50, states=50, trees=31)
 INCOMPLETE = dict(airquality=42, ed_schools=7, hitters=59)
 
+# Their types by default, which differ between pandas 2 and 3.
+TEXT_AND_DATES = pd.Series(["a"]).dtype, pd.to_datetime(["2027-01-02"]).dtype
+
 
 @pytest.mark.parametrize("name", ROWS)
 def test_each_set_is_as_the_catalogue_describes(name):
@@ -18,7 +21,7 @@ def test_each_set_is_as_the_catalogue_describes(name):
     assert list(data) == (noise if name == "noise" else list(dataset.columns))
     assert data.isna().any(axis=1).sum() == INCOMPLETE.get(name, 0)
     for label, column in data.items():
-        assert column.dtype.name in ("int64", "float64", "str", "category", "datetime64[us]")
+        assert column.dtype in ("int64", "float64", "category", *TEXT_AND_DATES)
         if column.dtype == "category":
             assert not column.cat.ordered and column.value_counts().min() > 0
             assert list(column.cat.categories) == dataset.columns[label].levels

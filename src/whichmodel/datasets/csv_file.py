@@ -46,8 +46,9 @@ def read_csv(path: Path) -> pd.DataFrame:
         clean.seek(0)
         data = pd.read_csv(clean, keep_default_na=False, na_values=MISSING, low_memory=False)
         data.index = pd.Index(list(rows))
-        for _, column in data.select_dtypes("str").items():
-            _check_text(column.dropna())
+        for _, column in data.items():
+            if pd.api.types.infer_dtype(column) == "string":
+                _check_text(column.dropna())
     except _Unclear as error:
         raise ValueError(f"{path.name} cannot be read: {error}") from None
     return data.dropna(how="all").reset_index(drop=True)

@@ -69,11 +69,17 @@ def _terms_in(text: str, formula: Formula, option: str) -> tuple[Term, ...]:
     if text in columns:
         text = f"`{text}`"
     if text.lstrip().find("~") <= 0:
-        return parse(f"_ ~ {text.lstrip('~ ')}", columns).terms
-    given = parse(text, [*columns, *formula.outcome.columns])
-    if given.response != formula.response:
+        given = parse(f"_ ~ {text.lstrip('~ ')}", columns)
+    else:
+        given = parse(text, [*columns, *formula.outcome.columns])
+        if given.response != formula.response:
+            raise ValueError(
+                f"{option} is a model of {given.outcome.label}, not of {formula.outcome.label}."
+            )
+    if given.group is not None and given.group != formula.group:
         raise ValueError(
-            f"{option} is a model of {given.outcome.label}, not of {formula.outcome.label}."
+            f"{option} has a random intercept, (1 | {given.group.label}), that the largest model "
+            "lacks."
         )
     return given.terms
 
