@@ -16,7 +16,7 @@ from .stats.interop.fit_criteria import cp as cp
 from .stats.interop.fit_criteria import loglik as loglik
 from .stats.interop.fitting import fit as fit
 from .stats.interop.residuals import residual_plots as residual_plots
-from .stats.interop.results import FittedModel as FittedModel
+from .stats.interop.fitted_model import FittedModel as FittedModel
 from .stats.messages import DataError as DataError
 from .stats.messages import ModelWarning as ModelWarning
 from .stats.resampling.cross_validation import cross_validate as cross_validate

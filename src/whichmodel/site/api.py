@@ -10,7 +10,7 @@ HEADINGS = {
     "stats.interop.fitting": "Fitting",
     "stats.interop.coefficients": "Fitting",
     "stats.interop.residuals": "Fitting",
-    "stats.interop.results": "Fitting",
+    "stats.interop.fitted_model": "Fitting",
     "stats.interop.fit_criteria": "Criteria",
     "stats.search.comparison": "Criteria",
     "stats.search": "Searching",

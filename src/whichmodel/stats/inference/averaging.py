@@ -73,7 +73,8 @@ class Average(Inference):
 
         With `interval`, a table of ``estimate``, ``ci_low`` and ``ci_high``. The interval is for
         the mean response, not for one new observation. It is made as a coefficient's is, from the
-        models' linear predictors, and carried through the link.
+        models' linear predictors, and carried through the link. Averaging shrinks a weak effect
+        towards 0, so where one matters the interval covers less often than its level says.
 
         Examples
         --------
