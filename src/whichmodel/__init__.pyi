@@ -14,9 +14,9 @@ from .stats.interop.fit_criteria import aicc as aicc
 from .stats.interop.fit_criteria import bic as bic
 from .stats.interop.fit_criteria import cp as cp
 from .stats.interop.fit_criteria import loglik as loglik
+from .stats.interop.fitted_model import FittedModel as FittedModel
 from .stats.interop.fitting import fit as fit
 from .stats.interop.residuals import residual_plots as residual_plots
-from .stats.interop.fitted_model import FittedModel as FittedModel
 from .stats.messages import DataError as DataError
 from .stats.messages import ModelWarning as ModelWarning
 from .stats.resampling.cross_validation import cross_validate as cross_validate
