@@ -134,7 +134,7 @@ root_taken: def cv_mse(*a): return np.mean(errors(*a) ** 2) ** 0.5
 training_error: def cv_mse(*a): return np.mean(errors(*a, lambda l, k: l == l) ** 2)
 one_fold: def cv_mse(*a): return np.mean(fold_errors(*a)[-1] ** 2)
 right: plan_mse = cv(full, select=wm.step)
-selected_outside_folds: plan_mse = cv(wm.step(full).fit)
+selected_outside_folds: plan_mse = cv(wm.fit(wm.step(full).formula, wm.step(full).data))
 no_selection: plan_mse = cv(full)
 root_taken: plan_mse = cv(full, select=wm.step) ** 0.5
 training_error: plan_mse = wm.step(full).fit.ssr / 50
@@ -146,9 +146,9 @@ own_standard_error: one_se = 2
 not_the_simplest: one_se = 4
 error_for_size: one_se = 22.6
 right: plans = ranked(cv(full, select=wm.step))
-selected_outside_folds: plans = ranked(cv(wm.step(full).fit))
+selected_outside_folds: plans = ranked(cv(wm.fit(wm.step(full).formula, wm.step(full).data)))
 reversed_order: plans = ["full", "search", "murder"]
-follow_through: plan_mse = cv(wm.step(full).fit)
+follow_through: plan_mse = cv(wm.fit(wm.step(full).formula, wm.step(full).data))
     plans = ranked(plan_mse)
 right: new_hire = cv(ratings, groups="prof_id")
 groups_split: new_hire = cv(ratings)
@@ -240,7 +240,8 @@ adjusted_for_corrected: honest_r2 = aic_search.fit.rsquared_adj
 optimism_added: honest_r2 = boot.r2["apparent"] + boot.r2["optimism"]
 default_repeats: honest_r2 = boot_1000.r2["corrected"]
 selected_outside_resamples:
-    honest_r2 = wm.stability(aic_search.fit, repeats=200, seed=1).r2["corrected"]
+    refitted = wm.fit(aic_search.formula, aic_search.data)
+    honest_r2 = wm.stability(refitted, repeats=200, seed=1).r2["corrected"]
 follow_through: chosen = bic_search
     honest_r2 = boot_bic.r2["corrected"]
 follow_through: chosen = bic_search
@@ -482,8 +483,9 @@ right: new_error = cv(largest, select=wm.step, groups="prof_id")
 groups_ignored: new_error = cv(largest, select=wm.step)
 no_selection: new_error = cv(largest, groups="prof_id")
 neither_option: new_error = cv(largest)
-selected_outside_folds: new_error = cv(wm.step(largest).fit, groups="prof_id")
-neither_option: new_error = cv(wm.step(largest).fit)
+selected_outside_folds:
+    new_error = cv(wm.fit(wm.step(largest).formula, wm.step(largest).data), groups="prof_id")
+neither_option: new_error = cv(wm.fit(wm.step(largest).formula, wm.step(largest).data))
 root_taken: new_error = cv(largest, select=wm.step, groups="prof_id") ** 0.5
 """
 

@@ -15,6 +15,7 @@ import pandas as pd
 import whichmodel as wm
 
 from .catalogue import FOLLOW_THROUGH, Mistake, Mistakes
+from .key_context import running_a_key
 
 #: Each convention that counts the error variance, and its twin that does not.
 _WITHOUT_VARIANCE = {"r": "statsmodels", "sleuth": "step"}
@@ -200,6 +201,7 @@ def chosen_by_p_value(full: Any) -> Mistake:
     return Mistake("chosen_by_p_value", [term for name in small for term in spell(name)])
 
 
+@running_a_key()
 def selected_outside_folds(full: Any, select: Callable, **options: Any) -> Mistake:
     """The cross-validated error of a model selected beforehand on all the rows.
 
