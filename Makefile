@@ -52,13 +52,13 @@ $(READY): requirements.lock pyproject.toml
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --editable .
 	touch $@
 
-# A second environment, which has its own pandas and reads everything else from the first.
+# A second environment, which reads from the first all but pandas and an xarray that accepts it.
 SITE_PACKAGES = -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 $(PANDAS2)/ready: $(READY)
 	$(BIN)/python -m venv --clear --without-pip $(PANDAS2)
 	echo "import site; site.addsitedir(r'$$($(BIN)/python $(SITE_PACKAGES))')" \
 		> "$$($(PANDAS2)/bin/python $(SITE_PACKAGES))/first.pth"
 	$(PANDAS2)/bin/python -m pip install --quiet --disable-pip-version-check \
-		--no-warn-conflicts --only-binary pandas pandas==2.2.3
+		--no-warn-conflicts --only-binary pandas pandas==2.2.3 xarray
 	$(PANDAS2)/bin/python -c 'import pandas; assert pandas.__version__ == "2.2.3"'
 	touch $@

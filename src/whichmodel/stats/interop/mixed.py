@@ -72,6 +72,9 @@ class RandomInterceptFit(FittedModel):
     def get_robustcov_results(self, *args: Any, **options: Any) -> FittedModel:
         raise ValueError("A fit with a random intercept has no robust covariance.")
 
+    def outlier_test(self, *args: Any, **options: Any) -> pd.DataFrame:
+        raise ValueError("A fit with a random intercept has no outlier test. See residual_plots.")
+
     def _by_coefficient(self, values: np.ndarray) -> pd.Series:
         return pd.Series(values, self.estimator.coefficient_names, copy=True)
 
