@@ -52,10 +52,10 @@ def test_no_aic_without_a_likelihood(trees, births):
     with pytest.raises(ValueError, match="perfect fit"):
         wm.aic(wm.fit("I(2 * girth) ~ girth", trees))
     with pytest.raises(ValueError, match="no likelihood"):
-        wm.fit("ftv ~ age", births, family="quasipoisson")
+        wm.loglik(wm.fit("ftv ~ age", births, family="quasipoisson"))
     with pytest.raises(ValueError, match="must be counts"):
         wm.fit("volume ~ girth", trees, family="poisson")
-    with pytest.raises(ValueError, match="whole, non-negative counts"):
+    with pytest.raises(ValueError, match="these weights are not whole numbers"):
         wm.fit("low ~ age", births, family="binomial", weights=births.lwt / 7)
 
 

@@ -12,25 +12,28 @@ from whichmodel.stats.estimators.registry import ESTIMATORS
 # A response that each family allows.
 RESPONSES = {None: "y", "binomial": "won", "poisson": "count"}
 RESPONSES |= dict.fromkeys(["gaussian", "gamma", "inverse_gaussian"], "y")
+RESPONSES |= {"negative_binomial": "k", "quasipoisson": "count", "quasibinomial": "cbind(count, w)"}
 
 
 @pytest.mark.parametrize("family", [None, *ESTIMATORS])
 def test_a_submodels_score_is_that_of_its_own_fit(data, family):
     response = RESPONSES[family]
-    largest = wm.fit(f"{response} ~ x + g + k", data, family=family).estimator
-    alone = wm.fit(f"{response} ~ x + k", data, family=family)
+    largest = wm.fit(f"{response} ~ x + g + w", data, family=family).estimator
+    alone = wm.fit(f"{response} ~ x + w", data, family=family)
     scores = largest.scorer().neighbours((0, 1, 2), [1], []).take(1)
-    assert scores.loglik == pytest.approx(wm.loglik(alone))
-    assert 2 * scores.k - 2 * scores.loglik == pytest.approx(wm.aic(alone))
+    assert 2 * scores.k - 2 * scores.loglik / alone.estimator.c_hat == pytest.approx(wm.aic(alone))
 
 
-@pytest.mark.parametrize("family", [None, *ESTIMATORS])
+@pytest.mark.parametrize(
+    "family", [None, *(f for f in ESTIMATORS if ESTIMATORS[f].deviances_compare)]
+)
 def test_the_rows_losses_add_up_to_the_deviance(data, family):
     fit = wm.fit(f"{RESPONSES[family]} ~ x + g", data, family=family)
     estimator = fit.estimator
     means = estimator.predict(estimator.design.encode(data))
     losses = estimator.row_losses(estimator.design.response.y, means)
-    assert losses.sum() == pytest.approx(fit.ssr if family is None else fit.deviance)
+    total = losses @ estimator.design.response.weights_or_ones
+    assert total == pytest.approx(fit.ssr if family is None else fit.deviance)
 
 
 class _GeometricFamily(families.NegativeBinomial):

@@ -105,9 +105,9 @@ def test_a_table_changed_since_the_fit_is_noticed(data):
         wm.aic(fit)
 
 
-def test_quasi_likelihood_and_other_models_are_refused(data):
-    with pytest.raises(ValueError, match="quasi"):
-        wm.aic(smf.glm("count ~ x", data, family=Poisson()).fit(scale="X2"))
+def test_other_models_are_refused(data):
+    with pytest.raises(TypeError, match=r"mixed fits .* \(1 \| g\)"):
+        wm.aic(smf.mixedlm("y ~ x", data.assign(y=data.y + data.w), groups="w").fit())
     with pytest.raises(TypeError, match="RLM"):
         wm.aic(smf.rlm("y ~ x", data).fit())
     with pytest.raises(TypeError, match="Call its .fit"):

@@ -45,6 +45,12 @@ def pair(name, data):
     return wm.fit(f"{response} ~ {RIGHT}", data, **options), theirs(f"{response} ~ {RIGHT}", data)
 
 
+def intervals(fit, new):
+    """statsmodels has to be told the new rows' weights."""
+    told = type(fit.model) is sm.WLS
+    return fit.get_prediction(new, **({"weights": new.w} if told else {})).summary_frame()
+
+
 def agree(question, ours, theirs):
     np.testing.assert_allclose(question(ours), question(theirs), rtol=1e-5, atol=1e-10)
 
@@ -58,7 +64,7 @@ def test_every_model_answers_as_statsmodels_does(data, name):
         lambda f: [f.llf, f.aic, f.df_model, f.df_resid, f.nobs, f.scale],
         lambda f: f.resid_pearson,
         lambda f: f.get_prediction().summary_frame(),
-        lambda f: f.get_prediction(data.head(3)).summary_frame(),
+        lambda f: intervals(f, data.head(3)),
         lambda f: f.predict({"g": "b", "x": 1, "k": 2}),
         lambda f: f.predict(data.iloc[4].to_dict()),
         lambda f: f.t_test("g[T.b] = g[T.c]").pvalue,
@@ -91,7 +97,7 @@ def test_least_squares(data, name):
 def test_a_refit_by_qr_predicts(data, name):
     ours, theirs = (fit.model.fit(method="qr", cov_type="HC1") for fit in pair(name, data))
     agree(lambda f: f.predict(data.tail(4)), ours, theirs)
-    agree(lambda f: f.get_prediction(data.tail(4)).summary_frame(), ours, theirs)
+    agree(lambda f: intervals(f, data.tail(4)), ours, theirs)
 
 
 @pytest.mark.parametrize("name", ["logistic", "poisson"])
@@ -180,3 +186,21 @@ def test_plots(data, name):
     points = sm.graphics.influence_plot(fit).axes[0].collections[0].get_offsets()
     assert points[:, 0].sum() == pytest.approx(5)  # leverages add up to the rank
     plt.close("all")
+
+
+def test_a_fit_says_which_level_is_the_event(data):
+    data = data.assign(fate=np.where(data.won, "died", "survived"))
+    fit = wm.fit("fate ~ x", data, family="binomial")
+    assert "the event is 'survived'" in repr(fit)
+    assert "fate = survived" in str(fit.summary())
+    assert fit.fittedvalues.mean() == pytest.approx(1 - data.won.mean())
+    died = wm.fit("I(fate == 'died') ~ x", data, family="binomial")
+    assert died.fittedvalues.mean() == pytest.approx(data.won.mean())
+
+
+@pytest.mark.parametrize("name", ["logistic", "trials", "gamma"])
+def test_anova_lm_of_a_glm_names_the_call_to_use(data, name):
+    fit = pair(name, data)[0]
+    for fits, kind in [([fit], 1), ([fit], 2), ([fit], 3), ([fit, fit], 1)]:
+        with pytest.raises(TypeError, match=r"wm.drop1\(fit, test=True\)"):
+            sm.stats.anova_lm(*fits, typ=kind)

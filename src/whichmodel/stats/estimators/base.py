@@ -18,6 +18,7 @@ from .qr import QR
 from .scorer import Scorer
 from .shifts import factorise_design
 
+MAX_PEOPLE = 5_000_000  # that a table of counts may be written out to, one row each
 _LINK_POINTS = np.array([0.3, 0.6])
 
 
@@ -63,6 +64,17 @@ class Estimator(ABC):
     def people(self) -> np.ndarray | None:
         """How many people each row counts, for a 0/1 response with weights."""
         return None
+
+    def rows_of_people(self) -> np.ndarray:
+        """Each row's position, once for each of its `people`."""
+        if self.people is None:
+            return np.arange(self.design.n)
+        if self.n > MAX_PEOPLE:
+            raise ValueError(
+                f"The weights count {self.n:,} people, and resampling draws people one by one, "
+                f"up to {MAX_PEOPLE:,}. To resample rows, write cbind(successes, failures)."
+            )
+        return np.arange(self.design.n).repeat(self.people)
 
     def one_row_each(self) -> Self:
         """The same model, with one row for each of its `people`."""

@@ -1,4 +1,4 @@
-"""R's five families of GLM: the responses that each allows, and its likelihood.
+"""R's families of GLM: the responses that each allows, and its likelihood.
 
 Each likelihood is a function of the deviance, plus a part that all models of the response share.
 A dispersion in a likelihood is the deviance over the number of rows. Where there is one, weights
@@ -24,9 +24,9 @@ from .glm import GLM
 from .least_squares import normal_loglik, sum_of_log_weights
 from .newton_scorer import NewtonScorer, logistic_rows, poisson_rows, suits_newton
 from .overdispersion import plainly_overdispersed
+from .quasi import Quasi
 from .scorer import Scorer
 
-MAX_PEOPLE = 5_000_000  # that a table of counts may be written out to, one row each
 _CANONICAL = {
     (families.Binomial, families.links.Logit): logistic_rows,
     (families.Poisson, families.links.Log): poisson_rows,
@@ -70,7 +70,8 @@ class Counts(GLM):
         if not self.fixed_dispersion:
             return
         estimate = self.estimate
-        mu = self.predict(self.design.encoded.with_columns(estimate.columns))
+        with np.errstate(over="ignore"):  # under separation
+            mu = self.predict(self.design.encoded.with_columns(estimate.columns))
         if plainly_overdispersed(self.design.response, mu, estimate.rank, self.family.variance):
             warn(
                 f"The counts of {self.formula.outcome.label} are overdispersed: they vary plainly "
@@ -125,12 +126,7 @@ class Binomial(Counts):
     def one_row_each(self) -> Self:
         if self.people is None:
             return self
-        if self.n > MAX_PEOPLE:
-            raise ValueError(
-                f"The weights count {self.n:,} people, and resampling draws people one by one, "
-                f"up to {MAX_PEOPLE:,}. To resample rows, write cbind(successes, failures)."
-            )
-        design = self.design.take(np.arange(self.design.n).repeat(self.people))
+        design = self.design.take(self.rows_of_people())
         response = replace(design.response, weights=np.ones(design.n))
         frame = replace(design.frame, response=response, n_dropped=self.design.frame.n_dropped)
         return type(self)(replace(design, frame=frame), self.family)
@@ -140,9 +136,11 @@ class Binomial(Counts):
         values = self.design.frame.evaluated[self.formula.response]
         return str(values.levels[1]) if isinstance(values, Factor) and not values.logical else None
 
-    def allowing_overdispersion(self) -> Estimator:
-        from .quasi import QuasiBinomial  # which is a subclass of this one
+    def warn_of_overdispersion(self) -> None:
+        if not self._one_trial_each:
+            super().warn_of_overdispersion()
 
+    def allowing_overdispersion(self) -> Estimator:
         if self._one_trial_each or not self.fixed_dispersion:
             return self
         return QuasiBinomial(self.design, self.family, self._known_qr)
@@ -176,8 +174,6 @@ class Poisson(Counts):
         return response
 
     def allowing_overdispersion(self) -> Estimator:
-        from .quasi import QuasiPoisson  # which is a subclass of this one
-
         if not self.fixed_dispersion:
             return self
         return QuasiPoisson(self.design, self.family, self._known_qr)
@@ -191,6 +187,25 @@ class Poisson(Counts):
     def saturated_loglik(self) -> float:
         response = self.design.response
         return float(response.weights_or_ones @ self.saturated_rows(response.y))
+
+
+class QuasiPoisson(Quasi, Poisson):
+    name = "quasipoisson"
+
+
+class QuasiBinomial(Quasi, Binomial):
+    name = "quasibinomial"
+
+    @classmethod
+    def read_response(cls, values: Values, weights: np.ndarray | None, label: str) -> Response:
+        response = super().read_response(values, weights, label)
+        if np.all(response.trials == 1):
+            raise ValueError(
+                f"{label} has one trial for each outcome, so its mean fixes its variance and it "
+                "cannot be overdispersed. Use family='binomial'. family='quasibinomial' is for "
+                "cbind(successes, failures)."
+            )
+        return response
 
 
 def _are_counts(values: np.ndarray, within: float) -> bool:

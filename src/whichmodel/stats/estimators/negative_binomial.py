@@ -5,7 +5,7 @@ on the other, so a few rounds are enough. As theta grows the model becomes Poiss
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,6 +22,7 @@ from .newton_scorer import NewtonScorer, Rows, Stage, poisson_rows, suits_newton
 from .scorer import Scorer
 
 MAX_ROUNDS = 100
+FIRST_THETA = 1.0  # from a large one, a search can pass over the peak and run on to infinity
 LARGEST_THETA = 1e5  # times the mean count. Beyond it the variance is Poisson's to five figures.
 
 
@@ -31,7 +32,7 @@ class EstimateWithTheta(Estimate):
 
 
 class NegativeBinomial(Poisson):
-    """`self.family` is Poisson's, the limit. A `start` is a linear predictor and a theta."""
+    """`self.family` is Poisson's, the limit as theta grows."""
 
     name = "negative_binomial"
     extra_parameters = 1
@@ -39,20 +40,20 @@ class NegativeBinomial(Poisson):
     fixed_dispersion = False
 
     def solve(self, columns: list[int], start: Any = None, rough: bool = False) -> Estimate:
-        eta, theta, settled = self._alternate(columns, *(start or (None, 1.0)), rough)
+        eta, theta, settled = self._alternate(columns, start, rough)
         found = self._solve_at(theta, columns, eta, rough)
         if not settled and not found.problem:
-            found = EstimateWithTheta(**vars(found) | {"problem": NO_CONVERGENCE})
+            found = replace(found, problem=NO_CONVERGENCE)
         if theta < math.inf and self.loglik(found) < self.best_poisson_loglik:
             # The likelihood can have a second peak, at an infinite theta.
             return max(found, self._solve_at(math.inf, columns, eta, rough), key=self.loglik)
         return found
 
     def _alternate(
-        self, columns: list[int], eta: np.ndarray | None, theta: float, rough: bool
+        self, columns: list[int], eta: np.ndarray | None, rough: bool
     ) -> tuple[np.ndarray | None, float, bool]:
         """The best linear predictor and theta, and whether the likelihood had stopped rising."""
-        basis, last = self.orthonormal_basis(columns)[2], -math.inf
+        basis, theta, last = self.orthonormal_basis(columns)[2], FIRST_THETA, -math.inf
         tolerance, least_rise = (ROUGH, 1e-8) if rough else (PRECISE, 1e-13)
         for _ in range(MAX_ROUNDS):
             point, problem = self.maximise(basis, self._family_at(theta), eta, tolerance)
@@ -69,8 +70,7 @@ class NegativeBinomial(Poisson):
         self, theta: float, columns: list[int], eta: np.ndarray | None, rough: bool
     ) -> EstimateWithTheta:
         found = self.solve_with(self._family_at(theta), columns, eta, rough)
-        start = (found.start, theta if theta < math.inf else 1.0)
-        return EstimateWithTheta(**vars(found) | {"start": start, "theta": theta})
+        return EstimateWithTheta(**vars(found), theta=theta)
 
     def _family_at(self, theta: float) -> Any:
         return self.family if theta == math.inf else families.NegativeBinomial(alpha=1 / theta)
@@ -163,7 +163,7 @@ class _ThetaScorer(NewtonScorer):
 
     def score_batch(self, has: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         largest, inside = self.largest, self.projections(has)
-        start = np.log(min(largest.theta, 10 * largest.design.response.y.mean()))
+        start = np.log(min(largest.theta, FIRST_THETA))
         points = np.column_stack([inside @ self.best, np.full(len(has), start)])
         loglik = -self.minimise(points, inside) / 2
         theta = np.exp(points[:, -1:])

@@ -7,6 +7,7 @@ fitted by itself, in the ordinary way.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,7 +76,9 @@ class NewtonScorer(Scorer):
         basis = np.ascontiguousarray((design.matrix @ half).T)
         offset = np.zeros(design.n) if design.frame.offset is None else design.frame.offset
         arrays = (basis, offset, design.response.y, design.response.weights_or_ones)
-        self.arrays = {s.precision: [a.astype(s.precision) for a in arrays] for s in self.stages}
+        self.arrays: dict[type, list[np.ndarray]] = {
+            stage.precision: [a.astype(stage.precision) for a in arrays] for stage in self.stages
+        }
         first, second = np.triu_indices(len(basis))
         self.products = (basis[first] * basis[second]).T.astype(np.float32)
         self.product_of = np.empty(half.shape, dtype=int)
@@ -93,11 +96,11 @@ class NewtonScorer(Scorer):
         has = np.ones((len(members), layout.width), dtype=bool)
         has[:, layout.edges[0] :] = members.repeat(layout.widths, axis=1)
         size = min(256, max(8, BATCH // self.largest.design.n))
-        deviance, loglik = np.empty((2, len(members)))
+        deviance, loglik = np.full((2, len(members)), np.nan)
         problem = np.full(len(members), "", dtype=object)
         for first in progress(range(0, len(members), size), "batches of models"):
             batch = slice(first, first + size)
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
                 deviance[batch], loglik[batch] = self.score_batch(has[batch])
             for i in first + np.flatnonzero(np.isnan(loglik[batch])):
                 deviance[i], _, loglik[i], _, problem[i] = self.one(as_submodel(members[i]))
@@ -127,7 +130,7 @@ class NewtonScorer(Scorer):
             slack = 1 + 1000 * np.finfo(stage.precision).eps
             for _ in range(stage.max_steps):
                 value, step, fall = self.newton(points[active], inside[active], stage.precision)
-                better = (value <= lowest[active] * slack) & np.isfinite(fall)
+                better = (value <= lowest[active] * slack) & np.isfinite(value + fall)
                 # A step that overshot is halved, by going half of the way back.
                 steps[active] = np.where(better[:, None], step, steps[active] / 2)
                 points[active] += np.where(better[:, None], steps[active], -steps[active])
@@ -152,4 +155,4 @@ class NewtonScorer(Scorer):
         identity = np.eye(len(basis))
         information = inside @ (sums[:, self.product_of] - identity) @ inside + identity
         step = inside @ np.linalg.solve(information + 1e-9 * identity, gradient)
-        return step[:, :, 0], np.vecdot(step, gradient, axis=1)[:, 0]
+        return step[:, :, 0], (step.mT @ gradient)[:, 0, 0]

@@ -8,16 +8,14 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from ..matrix.frame import Response
-from ..matrix.values import Values
 from ..messages import DataError
 from .estimate import Estimate
-from .families import Binomial, Counts, Poisson
+from .glm import GLM
 
 
-class _Quasi(Counts):
+class Quasi(GLM):
+    """What changes when a family is made quasi. It goes before that family, as a base class."""
+
     criteria = ("aic", "aicc")
     extra_parameters = 1
     fixed_dispersion = False
@@ -46,22 +44,3 @@ class _Quasi(Counts):
             f"R's step and extractAIC give no value for the {self.name} family, so it has no "
             "'step' convention. Leave convention= out."
         )
-
-
-class QuasiPoisson(_Quasi, Poisson):
-    name = "quasipoisson"
-
-
-class QuasiBinomial(_Quasi, Binomial):
-    name = "quasibinomial"
-
-    @classmethod
-    def read_response(cls, values: Values, weights: np.ndarray | None, label: str) -> Response:
-        response = super().read_response(values, weights, label)
-        if np.all(response.trials == 1):
-            raise ValueError(
-                f"{label} has one trial for each outcome, so its mean fixes its variance and it "
-                "cannot be overdispersed. Use family='binomial'. family='quasibinomial' is for "
-                "cbind(successes, failures)."
-            )
-        return response

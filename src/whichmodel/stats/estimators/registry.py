@@ -15,7 +15,6 @@ from . import families
 from .base import Estimator
 from .least_squares import IdentityGaussian, LeastSquares
 from .negative_binomial import NegativeBinomial
-from .quasi import QuasiBinomial, QuasiPoisson
 from .random_intercept import with_random_intercept
 
 # What `family=` may name. A statsmodels family goes to the first line with that `family_class`.
@@ -26,8 +25,8 @@ ESTIMATORS: dict[str, type[Estimator]] = {
     "gamma": families.Gamma,
     "inverse_gaussian": families.InverseGaussian,
     "negative_binomial": NegativeBinomial,
-    "quasipoisson": QuasiPoisson,
-    "quasibinomial": QuasiBinomial,
+    "quasipoisson": families.QuasiPoisson,
+    "quasibinomial": families.QuasiBinomial,
 }
 
 

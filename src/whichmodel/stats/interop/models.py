@@ -17,7 +17,7 @@ from statsmodels.regression import linear_model as lm
 
 from ..estimators import Estimator
 from .prediction import predict
-from .statsmodels_compat import describe_terms, set_null_means
+from .statsmodels_compat import describe_terms, set_loglik, set_null_means
 
 _COVARIANCE_OPTIONS = {"cov_type", "cov_kwds", "use_t", "scale"}
 
@@ -100,6 +100,12 @@ class GLM(_HoldsEstimates, glm.GLM):
         self.wnobs = rows if self.freq_weights is None else int(self.freq_weights.sum())
         self.df_model, self.df_resid = rank - self.k_constant, self.wnobs - rank
 
+    def fit(self, *args: Any, **options: Any) -> Any:
+        """As in statsmodels, where a quasi fit is one with `scale="X2"`."""
+        if self.refit and not self.estimator.has_likelihood:
+            options.setdefault("scale", "X2")
+        return super().fit(*args, **options)
+
     def estimate_scale(self, mu: np.ndarray) -> Any:
         """As in statsmodels, except that a binomial row counts all its trials, as in R."""
         if self.scaletype is None or isinstance(self.scaletype, float):
@@ -123,6 +129,8 @@ class GLM(_HoldsEstimates, glm.GLM):
         )
         if not estimator.formula.intercept:  # then R's null model has no intercept either
             set_null_means(results, self.predict(np.zeros(estimate.rank)))
+        if not estimator.has_likelihood:  # so that `aic` is missing too, as in R
+            set_loglik(results, np.nan)
         results.method, results.converged = "IRLS", not estimate.problem
         results.fit_history = {"iteration": _Uncounted()}
         results.mle_settings = {"optimizer": "IRLS"}

@@ -58,6 +58,10 @@ def set_null_means(results: Any, means: np.ndarray) -> None:
     results._cache["null"] = means
 
 
+def set_loglik(results: Any, loglik: float) -> None:
+    results._cache["llf"] = loglik
+
+
 def dropped_rows(model: Any) -> list[int]:
     """The positions of the rows that statsmodels left out as incomplete."""
     return getattr(model.data, "missing_row_idx", [])
