@@ -55,6 +55,12 @@ def test_positions_are_those_of_the_table_of_counts(counted_and_listed):
     assert held.folds["n"].item() == people[40:].sum()
 
 
+@pytest.mark.parametrize("function", [wm.cross_validate, wm.stability, wm.split_inference])
+def test_too_many_people_are_refused(data, function):
+    with pytest.raises(ValueError, match="resampling draws people one by one"):
+        function(FORMULA, data, family="binomial", weights=data["w"] * 10**9)
+
+
 def test_a_small_table_of_many_people_keeps_out_noise_and_covers():
     rng, noise, covered = np.random.default_rng(0), [], []
     for _ in range(40):

@@ -22,9 +22,7 @@ class Units:
     @classmethod
     def of(cls, estimator: Estimator, groups: Any) -> "Units":
         """The given `groups`, or else those of a random intercept, or else rows."""
-        origins = np.arange(estimator.design.n)
-        if estimator.people is not None:
-            origins = origins.repeat(estimator.people.astype(int))
+        origins = estimator.rows_of_people()
         labels = estimator.groups if groups is None else _labels(estimator.design, groups)
         if labels is None:
             return cls(len(origins), None, origins)
