@@ -1,5 +1,5 @@
 # Regenerates data/*.csv and cases.jsonl. Run it in this folder: Rscript generate.R
-# It needs the packages leaps, MuMIn and jsonlite (conda-forge: r-base r-leaps r-mumin r-jsonlite).
+# It needs the packages leaps, MASS, MuMIn and jsonlite (conda-forge: r-base r-leaps r-mass r-mumin r-jsonlite).
 source("answers.R")
 set.seed(2027)
 
@@ -19,6 +19,9 @@ made("binary", 120, quote({y <- rbinom(n, 1, plogis(x - 0.7 * (g == "c"))); said
 made("skewed", 60, quote(y <- rgamma(n, 12, 12 / exp(1 + 0.2 * x + 0.05 * z + 0.3 * (h == "yes")))))
 made("gaps", 60, quote({y <- x + z / 3 + rnorm(n); x[sample(n, 5)] <- NA; u[sample(n, 4)] <- NA; g[sample(n, 3)] <- NA; y[7] <- NA}))
 made("aliased", 40, quote({x <- round(x, 2); u <- round(u, 2); total <- x + u; one <- 1; h[g == "c"] <- "no"; y <- x + rnorm(n)}))
+made("spread", 110, quote({y <- rnbinom(n, 1.5, mu = z * exp(0.4 * x + 0.5 * (g == "c"))); many <- rnbinom(n, 0.6, mu = 900 * exp(x / 2))
+                           few <- rnbinom(n, 0.7, mu = exp(x / 2 - 0.5)); steady <- rbinom(n, 6, plogis(x / 2))}))
+made("litters", 60, quote({m <- sample(6:15, n, TRUE); s <- rbinom(n, m, plogis(0.6 * x - (h == "yes") + rnorm(n)))}))
 
 read <- function(name) {
   path <- Filter(file.exists, sprintf(c("data/%s.csv", "../../data/%s.csv"), name))
@@ -90,7 +93,11 @@ searches <- list(
   list("trials", "cbind(s, m - s) ~ x * h + g + z", "z", "binomial", "probit"),
   list("counts", "y ~ (x + g + h)^2 + u + offset(log(z))", "h", "poisson", weights = "w"),
   list("skewed", "y ~ x * h + z + u + g", "u", "Gamma"), list("skewed", "y ~ x + h + z + u + g", "g", "inverse.gaussian", "log", "w"),
-  list("skewed", "y ~ x * z + h + u", "x", "gaussian", "log"))
+  list("skewed", "y ~ x * z + h + u", "x", "gaussian", "log"),
+  list("spread", "y ~ x * h + g + u + offset(log(z))", "h", "negative_binomial"),
+  list("spread", "many ~ x + z + u + g + h", "g", "negative_binomial", weights = "w"),
+  list("binary", "y ~ x * h + g + z + u", "z", "binomial", weights = "w"),
+  list("skewed", "y ~ x + h + z + u + g", "u", "Gamma", "log", "w"))
 for (i in seq_along(searches)) {
   s <- searches[[i]]
   ask <- function(kind, ...) do.call(add, c(kind, s[-3], list(...)))
@@ -125,6 +132,21 @@ add("dredge", "counts", "y ~ x + g + u + offset(log(z))", "poisson", criterion =
 add("dredge", "skewed", "y ~ x + z + h", "Gamma", "log", criterion = "aicc")
 add("dredge", "skewed", "y ~ z + u + h", "inverse.gaussian", criterion = "aic")
 add("dredge", "skewed", "y ~ x + u + h", "gaussian", "log", criterion = "aicc")
+
+# Overdispersed counts.
+add("fit", "spread", c("y ~ x * g + offset(log(z))", "y ~ 1", "y ~ 0 + g + poly(z, 2)", "many ~ x + h", "few ~ x + g"), "negative_binomial")
+add("fit", "spread", "y ~ x + g + offset(log(z))", "negative_binomial", weights = "w")
+add("dredge", "spread", "y ~ x * h + g + offset(log(z))", "negative_binomial", criterion = "aicc")
+add("dredge", "spread", "many ~ x + u + g", "negative_binomial", criterion = "bic")
+add("dredge", "spread", "few ~ x + z + h", "negative_binomial", criterion = "aic")
+add("quasi", "spread", c("y ~ x * h + g + offset(log(z))", "many ~ x + u + g", "few ~ x + z + h", "steady ~ x + u + h"), "quasipoisson")
+add("quasi", "spread", "y ~ x + g + u", "quasipoisson", weights = "w")
+add("quasi", "litters", "cbind(s, m - s) ~ x * h + g", "quasibinomial")
+add("quasi", "litters", "s / m ~ x + h + u", "quasibinomial", weights = "m")
+
+# Weights that count people, and weights that are precisions.
+for (criterion in c("aicc", "bic")) add("dredge", "binary", "y ~ x + g + u", "binomial", weights = "w", criterion = criterion)
+add("dredge", "skewed", "y ~ x + z + h", "Gamma", "log", "w", criterion = "aicc")
 
 writeLines(lines, "cases.jsonl")
 cat(length(lines), "cases from", R.version.string, "\n")

@@ -64,6 +64,9 @@ def fit(case, data, r):
     new = data.iloc[held_out(data)]
     model = fitted(case, data.drop(new.index))
     yield "n", model.nobs, r["n"]
+    yield "df_resid", model.df_resid, r["df_resid"]
+    if "theta" in r:
+        yield "theta", 1 / model.family.alpha, r["theta"]
     yield "deviance", model.deviance if "family" in case else model.ssr, r["deviance"]
     for name in ["loglik", "aic", "aicc", "bic"]:
         yield name, getattr(wm, name)(model), r[name]
@@ -116,7 +119,8 @@ def step(case, data, r):
     moves = [(action, plain(term)) for action, term in path[["action", "term"]].to_numpy()[1:]]
     assert moves == [({"-": "drop", "+": "add"}[m[0]], plain(m[1:])) for m in r["moves"]]
     assert model_key(chosen.terms) == model_key(r["terms"])
-    yield "deviance", path["deviance" if "family" in case else "rss"], r["deviance"]
+    if case.get("family") != "negative_binomial":  # whose path shows the log-likelihood instead
+        yield "deviance", path["deviance" if "family" in case else "rss"], r["deviance"]
     yield "score", path[case["options"]["criterion"]], r["score"]
 
 
@@ -145,7 +149,24 @@ def dredge(case, data, r):
     yield "predicted", average.predict(data.iloc[held_out(data)]), r["predicted"]
 
 
-KINDS = {f.__name__: f for f in [fit, influence, drop1, add1, step, leaps, dredge]}
+def quasi(case, data, r):
+    model = fitted(case, data)
+    yield "dispersion", model.scale, r["dispersion"]
+    yield "aic", wm.aic(model), r["aic"]
+    yield "aicc", wm.aicc(model), r["aicc"]
+    table = pd.DataFrame({"estimate": model.params, "std_error": model.bse, "p": model.pvalues})
+    yield "table", rows(table, r["names"]).T, [r["estimate"], r["std_error"], r["p_value"]]
+    yield "predicted_se", model.get_prediction(data.iloc[held_out(data)]).se_mean, r["predicted_se"]
+    models = wm.all_subsets(model)
+    assert list(map(model_key, models.table["terms"])) == list(map(model_key, r["terms"]))
+    ranked = [r["all_aic"], r["all_aicc"], r["weight"]]
+    yield "subsets", models.table[["aic", "aicc", "weight"]].T, ranked
+    averaged = rows(wm.average(models).table, r["averaged"]["names"])
+    for name in ["estimate", "std_error"]:
+        yield f"averaged {name}", averaged[name], r["averaged"][name]
+
+
+KINDS = {f.__name__: f for f in [fit, influence, drop1, add1, step, leaps, dredge, quasi]}
 
 
 def disagreements(case, data):
@@ -171,4 +192,4 @@ def test_the_cases_cover_what_the_manual_promises():
     assert len(CASES) >= 200
     assert len({case["data"] for case in CASES}) >= 15
     assert {case["kind"] for case in CASES} == set(KINDS)
-    assert len({case["family"] for case in CASES if "family" in case}) == 5
+    assert len({case["family"] for case in CASES if "family" in case}) == 8

@@ -19,7 +19,7 @@ from .base import Estimator
 from .estimate import Scores
 from .scorer import Scorer
 
-BATCH = 2**16  # models times rows: few enough to stay in the processor's cache
+BATCH = 2**17  # models times rows: few enough to stay in the processor's cache
 
 
 class Stage(NamedTuple):
@@ -37,12 +37,17 @@ class Rows(NamedTuple):
 
 
 def logistic_rows(eta: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Rows:
-    one_and_odds = np.exp(eta) + 1
-    deviance = 2 * (np.log(one_and_odds) @ weights - eta @ (weights * y))
-    saturated = 2 * weights @ (y * _log_or_zero(y) + (1 - y) * _log_or_zero(1 - y))
-    failure = 1 / one_and_odds
-    failures = weights * failure
-    return Rows(deviance + saturated, failures - weights * (1 - y), failures * (1 - failure))
+    """`eta` is overwritten: making a new array takes longer than the arithmetic."""
+    saturated = weights @ (y * _log_or_zero(y) + (1 - y) * _log_or_zero(1 - y))
+    loglik = eta @ (weights * y)
+    one_and_odds = np.add(np.exp(eta, out=eta), 1, out=eta)
+    spare = np.log(one_and_odds)
+    loglik -= spare @ weights
+    failure = np.reciprocal(one_and_odds, out=eta)
+    failures = np.multiply(weights, failure, out=spare)
+    information = np.multiply(failures, np.subtract(1, failure, out=eta), out=eta)
+    score = np.subtract(failures, weights * (1 - y), out=spare)
+    return Rows(2 * (saturated - loglik), score, information)
 
 
 def poisson_rows(eta: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Rows:
