@@ -76,6 +76,7 @@ class Result:
     totals: dict[str, HandMark] = field(default_factory=dict)
     ignored: set[str] = field(default_factory=set)
     accepted: set[str] = field(default_factory=set)  # the keys of doubts, or ALL
+    excepted: set[str] = field(default_factory=set)  # where its own row overrides the one for all
     raised: list[Doubt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the instructor alone
 
@@ -83,6 +84,11 @@ class Result:
     def absent(self) -> bool:
         """Whether this stands for somebody in the gradebook who handed nothing in."""
         return not self.submission.file
+
+    @property
+    def work(self) -> str:
+        """What stays the same when it is handed in again, as far as anything does."""
+        return work_of(self.submission, self.record)
 
     @property
     def student(self) -> str:
@@ -123,6 +129,11 @@ class Result:
         moves = [move for who in {ALL, person} for move in self.adjustments.get(who, [])]
         earned = sum(points or 0 for points in self.points.values())
         return round(max(earned + sum(move.points for move in moves), 0.0), 4)
+
+
+def work_of(submission: Submission, record: Record) -> str:
+    """In a plain folder the typed id outlasts the file's name, which each download may change."""
+    return f"id {record.student}" if record.student and not submission.platform else submission.work
 
 
 def result_of(assignment: Assignment, submission: Submission, record: Record) -> Result:

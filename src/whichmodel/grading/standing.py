@@ -24,6 +24,15 @@ class Listed(NamedTuple):
     reason: str
     remedy: str
 
+    @property
+    def is_long(self) -> bool:
+        """Whether the names would bury the reason, and so go after it."""
+        return len(self.names) > 12
+
+    @property
+    def how_many(self) -> str:
+        return f"{len(self.names)} students"
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -35,6 +44,7 @@ class Standing:
     rubrics: dict[str, Rubric]
     strays: list[Entry]
     upload: list[str]  # what was entered, and how to upload it
+    entries: list[Entry]
 
     @property
     def results(self) -> list[Result]:
@@ -67,7 +77,7 @@ def identified(
         find_authors(result, roster, assignment.project, named.get(result))
     present = {person.owner for result in results for person in result.authors}
     for person in reversed(roster.people.values()):
-        if person.owner not in present:
+        if person.owner not in present and person.name != "Student, Test":  # Canvas's own
             nothing = Submission("", io.BytesIO, 0, "No work from", person.owner)
             results.append(result_of(assignment, nothing, Record("", unread="no work is here")))
             results[-1].authors.append(person)
@@ -115,5 +125,7 @@ def stand(
     upload = []
     if book:
         count = enter_marks(book, results, assignment.max_score, history.entered)
-        upload = [describe(book, count, assignment.max_score), STEPS[book.platform]]
-    return Standing(assignment, results, find, rubrics(assignment, entries), strays, upload)
+        upload = [describe(book, count, assignment.max_score)]
+        upload += [STEPS[book.platform]] if count else []
+    weights = rubrics(assignment, entries)
+    return Standing(assignment, results, find, weights, strays, upload, entries)
