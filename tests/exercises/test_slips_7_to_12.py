@@ -405,6 +405,7 @@ dispersion_multiplied: def qaic(fit, phi): return -2 * fit.llf * phi + 2 * (len(
 dispersion_ignored: def qaic(fit, phi): return -2 * fit.llf + 2 * (len(fit.params) + 1)
 own_dispersion: def qaic(fit, phi): return -2 * fit.llf / pearson(fit) + 2 * (len(fit.params) + 1)
 right: best_terms = by_qaic(rate, pearson(rate))
+right: best_terms = wm.all_subsets(rate.formula, hitters, family="quasipoisson").terms
 overdispersion_ignored: best_terms = by_qaic(rate, 1)
 no_offset: best_terms = by_qaic(no_offset, pearson(rate))
 overdispersion_ignored: best_terms = by_qaic(rate, 1 / pearson(rate))
@@ -502,6 +503,19 @@ def rows(number):
 def test_an_answer_gets_its_diagnosis(practise, number, code, diagnosis):
     _, said = practise(number, WORKING[number], code)
     assert said.diagnosis == diagnosis, said.message
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "advice"),
+    [
+        (8, "plan_mse = cv(wm.step(full).fit)", "cross_validate"),
+        (9, "honest_r2 = wm.stability(aic_search.fit).r2['corrected']", "stability"),
+        (12, "new_error = cv(wm.step(largest).fit, groups='prof_id')", "cross_validate"),
+    ],
+)
+def test_a_student_who_resamples_the_winner_is_given_the_right_call(practise, number, code, advice):
+    with pytest.raises(ValueError, match=rf"already chosen.*wm\.{advice}\(full, select=wm\.step"):
+        practise(number, WORKING[number], code)
 
 
 def test_the_summary_sends_a_student_back_once_for_one_slip(practise):

@@ -56,13 +56,25 @@ def test_the_home_runs_of_all_the_players_are_those_of_r():
     assert "AIC from wm: 2440.63" in shown(11, "removals =")
     # sum(resid(g, "pearson")^2) / df.residual(g); AIC(MASS::glm.nb(formula(g), h))
     assert "dispersion 3.51" in shown(11, "dispersion = ")
-    assert "negative binomial 2003.4" in shown(11, "smf.negativebinomial")
+    assert "negative binomial 2003.4" in shown(11, "negative_binomial = ")
 
 
 def test_the_formula_for_qaic_is_that_of_mumin():
     fit = wm.fit(HOME_RUNS, wm.load("hitters"), family="poisson")
     phi = fit.pearson_chi2 / fit.df_resid
     assert -2 * fit.llf / phi + 2 * (len(fit.params) + 1) == pytest.approx(708.12877)
+
+
+def test_qaic_by_hand_agrees_with_the_library():
+    by_hand, library = (
+        [line.split()[-2:] for line in shown(11, code).splitlines()[-6:]]
+        for code in ("support = ", "quasi = ")
+    )
+    assert np.array(by_hand, float) == pytest.approx(np.array(library, float))
+
+
+def test_the_reader_sees_the_warning_of_overdispersion():
+    assert "HmRun are overdispersed" in shown(11, "removals =")
 
 
 def test_the_planned_interval_is_that_of_r():
@@ -78,10 +90,18 @@ def test_cross_validation_by_hand_agrees_with_the_library():
 @pytest.mark.parametrize(
     ("name", "largest", "aim", "family", "groups", "columns"),
     [
-        ("airquality", "log(Ozone) ~ Temp + Wind", "explain", None, None, ["Coef.", "inclusion"]),
-        ("airquality", "log(Ozone) ~ Temp + Wind", "adjust", None, "Day", ["Coef."]),
-        ("birthwt", "low ~ lwt + smoke", "adjust", "binomial", "age", ["Coef."]),
-        ("birthwt", "ftv ~ age + race", "predict", "poisson", "lwt", ["error", "inclusion"]),
+        (
+            "airquality",
+            "log(Ozone) ~ Temp + Wind",
+            "explain",
+            None,
+            None,
+            ["estimate", "inclusion"],
+        ),
+        ("airquality", "log(Ozone) ~ Temp + Wind", "adjust", None, "Day", ["estimate"]),
+        ("birthwt", "low ~ lwt + smoke", "adjust", "binomial", "age", ["estimate"]),
+        ("birthwt", "ftv ~ age", "predict", "negative_binomial", "lwt", ["error", "inclusion"]),
+        ("hitters", "HmRun ~ Years", "adjust", "negative_binomial", "Errors", ["estimate"]),
     ],
 )
 def test_the_template_serves_other_studies(
@@ -99,4 +119,4 @@ def test_the_template_serves_other_studies(
     assert [table.columns[0] for table in tables] == columns
     assert all(np.isfinite(table.to_numpy(float)).all() for table in tables)
     if aim == "adjust":  # the groups have changed the standard errors
-        assert not np.allclose(tables[0]["Std.Err."], names["model"].bse, atol=1e-3)
+        assert not np.allclose(tables[0]["std_error"], names["model"].bse, atol=1e-3)
