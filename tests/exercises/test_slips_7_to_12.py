@@ -134,7 +134,7 @@ root_taken: def cv_mse(*a): return np.mean(errors(*a) ** 2) ** 0.5
 training_error: def cv_mse(*a): return np.mean(errors(*a, lambda l, k: l == l) ** 2)
 one_fold: def cv_mse(*a): return np.mean(fold_errors(*a)[-1] ** 2)
 right: plan_mse = cv(full, select=wm.step)
-selected_outside_folds: plan_mse = cv(wm.step(full).fit)
+selected_outside_folds: plan_mse = cv(wm.fit(wm.step(full).formula, wm.step(full).data))
 no_selection: plan_mse = cv(full)
 root_taken: plan_mse = cv(full, select=wm.step) ** 0.5
 training_error: plan_mse = wm.step(full).fit.ssr / 50
@@ -146,9 +146,9 @@ own_standard_error: one_se = 2
 not_the_simplest: one_se = 4
 error_for_size: one_se = 22.6
 right: plans = ranked(cv(full, select=wm.step))
-selected_outside_folds: plans = ranked(cv(wm.step(full).fit))
+selected_outside_folds: plans = ranked(cv(wm.fit(wm.step(full).formula, wm.step(full).data)))
 reversed_order: plans = ["full", "search", "murder"]
-follow_through: plan_mse = cv(wm.step(full).fit)
+follow_through: plan_mse = cv(wm.fit(wm.step(full).formula, wm.step(full).data))
     plans = ranked(plan_mse)
 right: new_hire = cv(ratings, groups="prof_id")
 groups_split: new_hire = cv(ratings)
@@ -240,7 +240,8 @@ adjusted_for_corrected: honest_r2 = aic_search.fit.rsquared_adj
 optimism_added: honest_r2 = boot.r2["apparent"] + boot.r2["optimism"]
 default_repeats: honest_r2 = boot_1000.r2["corrected"]
 selected_outside_resamples:
-    honest_r2 = wm.stability(aic_search.fit, repeats=200, seed=1).r2["corrected"]
+    refitted = wm.fit(aic_search.formula, aic_search.data)
+    honest_r2 = wm.stability(refitted, repeats=200, seed=1).r2["corrected"]
 follow_through: chosen = bic_search
     honest_r2 = boot_bic.r2["corrected"]
 follow_through: chosen = bic_search
@@ -404,6 +405,7 @@ dispersion_multiplied: def qaic(fit, phi): return -2 * fit.llf * phi + 2 * (len(
 dispersion_ignored: def qaic(fit, phi): return -2 * fit.llf + 2 * (len(fit.params) + 1)
 own_dispersion: def qaic(fit, phi): return -2 * fit.llf / pearson(fit) + 2 * (len(fit.params) + 1)
 right: best_terms = by_qaic(rate, pearson(rate))
+right: best_terms = wm.all_subsets(rate.formula, hitters, family="quasipoisson").terms
 overdispersion_ignored: best_terms = by_qaic(rate, 1)
 no_offset: best_terms = by_qaic(no_offset, pearson(rate))
 overdispersion_ignored: best_terms = by_qaic(rate, 1 / pearson(rate))
@@ -482,8 +484,9 @@ right: new_error = cv(largest, select=wm.step, groups="prof_id")
 groups_ignored: new_error = cv(largest, select=wm.step)
 no_selection: new_error = cv(largest, groups="prof_id")
 neither_option: new_error = cv(largest)
-selected_outside_folds: new_error = cv(wm.step(largest).fit, groups="prof_id")
-neither_option: new_error = cv(wm.step(largest).fit)
+selected_outside_folds:
+    new_error = cv(wm.fit(wm.step(largest).formula, wm.step(largest).data), groups="prof_id")
+neither_option: new_error = cv(wm.fit(wm.step(largest).formula, wm.step(largest).data))
 root_taken: new_error = cv(largest, select=wm.step, groups="prof_id") ** 0.5
 """
 
@@ -500,6 +503,19 @@ def rows(number):
 def test_an_answer_gets_its_diagnosis(practise, number, code, diagnosis):
     _, said = practise(number, WORKING[number], code)
     assert said.diagnosis == diagnosis, said.message
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "advice"),
+    [
+        (8, "plan_mse = cv(wm.step(full).fit)", "cross_validate"),
+        (9, "honest_r2 = wm.stability(aic_search.fit).r2['corrected']", "stability"),
+        (12, "new_error = cv(wm.step(largest).fit, groups='prof_id')", "cross_validate"),
+    ],
+)
+def test_a_student_who_resamples_the_winner_is_given_the_right_call(practise, number, code, advice):
+    with pytest.raises(ValueError, match=rf"already chosen.*wm\.{advice}\(full, select=wm\.step"):
+        practise(number, WORKING[number], code)
 
 
 def test_the_summary_sends_a_student_back_once_for_one_slip(practise):

@@ -8,7 +8,9 @@ import whichmodel
 HEADINGS = {
     "datasets": "Data",
     "stats.interop.fitting": "Fitting",
-    "stats.interop.results": "Fitting",
+    "stats.interop.coefficients": "Fitting",
+    "stats.interop.residuals": "Fitting",
+    "stats.interop.fitted_model": "Fitting",
     "stats.interop.fit_criteria": "Criteria",
     "stats.search.comparison": "Criteria",
     "stats.search": "Searching",

@@ -12,11 +12,13 @@ from ..formula import Formula, Submodel
 from ..matrix.design import Design, Encoded
 from ..matrix.frame import Response, numeric_response
 from ..matrix.values import Values
-from ..messages import warn
+from ..messages import listing, warn
 from .estimate import PROBLEMS, Estimate, Scores
-from .qr import QR, factorise, merge
+from .qr import QR
 from .scorer import Scorer
+from .shifts import factorise_design
 
+MAX_PEOPLE = 5_000_000  # that a table of counts may be written out to, one row each
 _LINK_POINTS = np.array([0.3, 0.6])
 
 
@@ -36,6 +38,9 @@ class Estimator(ABC):
     weights_are_counts: ClassVar[bool] = False  # of how often a row was seen; or else precisions
     reports_rss: ClassVar[bool] = False  # whether tables show sums of squares, as R's lm does
     loss_name: ClassVar[str] = "squared error"  # what `row_losses` measures
+    deviances_compare: ClassVar[bool] = True  # or else submodels are ordered by log-likelihood
+    fixed_dispersion: ClassVar[bool] = False  # whether the mean alone decides the variance
+    has_likelihood: ClassVar[bool] = True  # or else `loglik` is only an ingredient of QAIC
 
     def __init__(self, design: Design, family: Any = None, known_qr: QR | None = None) -> None:
         """`family` is an instance of `family_class`. `known_qr` saves factoring the design."""
@@ -53,7 +58,42 @@ class Estimator(ABC):
     @property
     def n(self) -> int:
         """The number of observations that criteria count. For rows, use `design.n`."""
-        return self.design.n
+        return self.design.n if self.people is None else int(self.people.sum())
+
+    @property
+    def people(self) -> np.ndarray | None:
+        """How many people each row counts, for a 0/1 response with weights."""
+        return None
+
+    def rows_of_people(self) -> np.ndarray:
+        """Each row's position, once for each of its `people`."""
+        if self.people is None:
+            return np.arange(self.design.n)
+        if self.n > MAX_PEOPLE:
+            raise ValueError(
+                f"The weights count {self.n:,} people, and resampling draws people one by one, "
+                f"up to {MAX_PEOPLE:,}. To resample rows, write cbind(successes, failures)."
+            )
+        return np.arange(self.design.n).repeat(self.people)
+
+    def one_row_each(self) -> Self:
+        """The same model, with one row for each of its `people`."""
+        return self
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        """Each row's group, for a random intercept."""
+        return None
+
+    @property
+    def event(self) -> str | None:
+        """For a response with two named levels, the one whose probability is modelled."""
+        return None
+
+    @property
+    def fitted_family(self) -> Any:
+        """statsmodels' family, with any parameter of its own at the estimate."""
+        return self.family
 
     @property
     def deviance_name(self) -> str:
@@ -79,7 +119,7 @@ class Estimator(ABC):
         """The triangular factor of the weighted design, which shows what is aliased."""
         if self._known_qr is not None:
             return self._known_qr
-        return factorise(self.design.matrix, self.design.target, self.design.response.weights)
+        return factorise_design(self.design)
 
     def subset(self, model: Submodel) -> Self:
         """The estimator of a submodel, on the same rows."""
@@ -95,8 +135,9 @@ class Estimator(ABC):
         If other results of `take` divide those rows among them, and the design is `rowwise`, pass
         them as `pieces`: their factors are then merged, without reading the rows again.
         """
-        known_qr = merge([piece.qr for piece in pieces]) if pieces else None
-        return type(self)(self.design.take(rows), self.family, known_qr)
+        design = self.design.take(rows)
+        known_qr = factorise_design(design, [piece.qr for piece in pieces]) if pieces else None
+        return type(self)(design, self.family, known_qr)
 
     @property
     def coefficient_names(self) -> list[str]:
@@ -110,6 +151,24 @@ class Estimator(ABC):
             return ()
         return tuple(name for j, name in enumerate(self.design.layout.names) if j not in kept)
 
+    def warn_of_aliasing(self) -> None:
+        if self.aliased:
+            cause = "they are constant, empty or determined by earlier columns"
+            if self.estimate.rank == self.design.n:
+                cause = f"there are only {self.design.n} rows"
+            warn(
+                f"These columns are aliased and have no coefficient, as {cause}: "
+                f"{listing(self.aliased)}."
+            )
+
+    def warn_of_overdispersion(self) -> None:
+        """Name the family to use, if counts vary plainly more than this one allows."""
+        return
+
+    def allowing_overdispersion(self) -> "Estimator":
+        """The estimator to make intervals from: one that does not take the variance on trust."""
+        return self
+
     def warn_of_problem(self, role: str = "The model") -> None:
         if problem := self.estimate.problem:
             warn(f"{role} {self.formula} shows {problem}: {PROBLEMS[problem]}.")
@@ -119,6 +178,15 @@ class Estimator(ABC):
     @abstractmethod
     def loglik(self, estimate: Estimate) -> float:
         """The maximised log-likelihood of this model or of a submodel, as R's `logLik` gives it."""
+
+    @property
+    def c_hat(self) -> float:
+        """What the criteria divide the log-likelihood by, when this is the largest model."""
+        return 1.0
+
+    def step_charge(self, penalty: float) -> float:
+        """What R's `extractAIC` charges for each of the `extra_parameters`, given its k."""
+        return 2.0
 
     def scores_of(self, estimate: Estimate) -> Scores:
         k = estimate.rank + self.extra_parameters
@@ -202,6 +270,11 @@ class Estimator(ABC):
         """Each row's unweighted share of the deviance, if this model predicts `mu` for `y`."""
         return (y - mu) ** 2
 
+    @property
+    def loss_scale(self) -> str:
+        """Models with the same one have `row_losses` that can be compared."""
+        return self.name
+
     def leave_one_out_errors(self) -> np.ndarray | None:
         """Each row's squared error when it is left out; None if that takes refitting."""
         return None
@@ -211,6 +284,20 @@ class Estimator(ABC):
     def error_df(self, rank: Any) -> Any:
         """The degrees of freedom of t and F tests. Infinite means normal and χ² tests."""
         return self.n - rank
+
+    def interval_errors(self, estimate: Estimate, rows: np.ndarray) -> tuple[Any, Any]:
+        """The standard errors and degrees of freedom for intervals of `rows @ coefficients`."""
+        spread = rows @ estimate.half_covariance
+        errors = np.sqrt(estimate.dispersion * np.vecdot(spread, spread))
+        return errors, np.full(len(rows), self.error_df(estimate.rank))
+
+    def with_shared_dispersion(self, estimate: Estimate) -> Estimate:
+        """A smaller model's estimate, with this one's dispersion if that is fixed for them all."""
+        return estimate
+
+    def decorrelate(self, values: np.ndarray) -> np.ndarray:
+        """Weighted values, a row for each row, transformed so that the errors are independent."""
+        return values
 
     def working_values(self, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """At a linear predictor, each row's working weight and its part in the score."""

@@ -17,7 +17,7 @@ from statsmodels.regression import linear_model as lm
 
 from ..estimators import Estimator
 from .prediction import predict
-from .statsmodels_compat import describe_terms, set_null_means
+from .statsmodels_compat import describe_terms, set_loglik, set_null_means
 
 _COVARIANCE_OPTIONS = {"cov_type", "cov_kwds", "use_t", "scale"}
 
@@ -96,8 +96,24 @@ class _Uncounted:
 
 class GLM(_HoldsEstimates, glm.GLM):
     def initialize(self) -> None:
-        self.wnobs, rank = self.exog.shape  # aliased columns are already gone
+        rows, rank = self.exog.shape  # aliased columns are already gone
+        self.wnobs = rows if self.freq_weights is None else int(self.freq_weights.sum())
         self.df_model, self.df_resid = rank - self.k_constant, self.wnobs - rank
+
+    def fit(self, *args: Any, **options: Any) -> Any:
+        """As in statsmodels, where a quasi fit is one with `scale="X2"`."""
+        if self.refit and not self.estimator.has_likelihood:
+            options.setdefault("scale", "X2")
+        return super().fit(*args, **options)
+
+    def estimate_scale(self, mu: np.ndarray) -> Any:
+        """As in statsmodels, except that a binomial row counts all its trials, as in R."""
+        if self.scaletype is None or isinstance(self.scaletype, float):
+            return super().estimate_scale(mu)
+        with_trials = copy.copy(self)
+        with_trials.var_weights = self.var_weights * self.n_trials
+        with_trials.iweights = self.iweights * self.n_trials
+        return glm.GLM.estimate_scale(with_trials, mu)
 
     def results(self, scale: Any = None, use_t: Any = None, **options: Any) -> Any:
         """What `fit` would give, made from our estimates."""
@@ -113,6 +129,8 @@ class GLM(_HoldsEstimates, glm.GLM):
         )
         if not estimator.formula.intercept:  # then R's null model has no intercept either
             set_null_means(results, self.predict(np.zeros(estimate.rank)))
+        if not estimator.has_likelihood:  # so that `aic` is missing too, as in R
+            set_loglik(results, np.nan)
         results.method, results.converged = "IRLS", not estimate.problem
         results.fit_history = {"iteration": _Uncounted()}
         results.mle_settings = {"optimizer": "IRLS"}
@@ -135,15 +153,20 @@ def linear_model(estimator: Estimator) -> OLS | WLS:
 def generalised_model(estimator: Estimator) -> GLM:
     x, response = _estimated_columns(estimator), estimator.design.response
     y = pd.Series(response.y, x.index, name=estimator.formula.outcome.label)
+    if estimator.event is not None:
+        y.name = f"{y.name} = {estimator.event}"
     weights, trials = response.weights, response.trials
     if weights is not None and trials is not None:  # statsmodels keeps trials apart from weights
         weights = None if np.array_equal(weights, trials) else weights / trials
         if trials.max() > 1:
             y = pd.DataFrame({y.name: y * trials, "failures": (1 - y) * trials}).round()
-    family = copy.copy(estimator.family)
+    family = copy.copy(estimator.fitted_family)
     family.safe_links = [type(family.link)]  # the means are known to be in range
     offset, intercept = estimator.design.frame.offset, estimator.formula.intercept
-    model = GLM(y, x, family, offset=offset, var_weights=weights, hasconst=intercept)
+    if estimator.people is None:
+        model = GLM(y, x, family, offset=offset, var_weights=weights, hasconst=intercept)
+    else:
+        model = GLM(y, x, family, offset=offset, freq_weights=weights, hasconst=intercept)
     model.estimator = estimator
     describe_terms(model, estimator)
     return model
