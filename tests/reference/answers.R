@@ -103,8 +103,8 @@ answer <- function(kind, data, table, formula, family = NULL, link = NULL, weigh
   if (negative_binomial && fitter == "glm") fitter <- "glm.nb"
   called <- sprintf("%s(%s)", toString(family), toString(link))
   if (!is.null(weights) && isTRUE(family %in% c("Gamma", "inverse.gaussian"))) called <- sprintf("precisions(%s)", called)
-  # Weights on a 0/1 response count people, so R is given one row for each.
-  people <- !is.null(weights) && data == "binary"
+  # Weights on a 0/1 response or a count are numbers of people, so R is given one row for each.
+  people <- !is.null(weights) && data %in% c("binary", "counts", "spread")
   if (people) each <<- d[rep(seq_len(nrow(d)), d[[weights]]), ]
   rest <- paste0("",
     if (!is.null(family) && !negative_binomial) paste(", family =", called),

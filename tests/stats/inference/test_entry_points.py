@@ -140,5 +140,8 @@ def test_selective_inference_refuses_what_is_not_least_squares(pupils, kind):
 def test_families_of_counts_are_cross_validated_on_one_scale(pupils):
     families = ["poisson", "quasipoisson", "negative_binomial"]
     fits = {family: wm.fit("days ~ x", pupils, family=family) for family in families}
-    poisson, quasi, negative_binomial = wm.cross_validate(fits, seed=1).table["error"]
+    poisson, quasi = wm.cross_validate([fits[f] for f in families[:2]], seed=1).table["error"]
+    _, negative_binomial = wm.cross_validate([fits[f] for f in families[::2]], seed=1).table[
+        "error"
+    ]
     assert negative_binomial < poisson == pytest.approx(quasi)

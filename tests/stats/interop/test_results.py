@@ -30,7 +30,7 @@ MODELS = {
     "poisson": (
         "count",
         {"family": "poisson", "weights": "w"},
-        lambda f, d: smf.glm(f, d, family=Poisson(), var_weights=d.w).fit(tol=1e-13),
+        lambda f, d: smf.glm(f, d, family=Poisson(), freq_weights=d.w).fit(tol=1e-13),
     ),
     "gamma": (
         "y",

@@ -82,7 +82,8 @@ def check_same_response(
         if likelihoods and first.has_likelihood != other.has_likelihood:
             raise ValueError(
                 f"{pair} cannot be compared: of the {first.name} and {other.name} families one "
-                "has a QAIC and the other an AIC. Fit them with one family, or use cross_validate."
+                "has a QAIC and the other an AIC. Fit them with one family, or compare their "
+                "means by cross_validate with loss='squared_error'."
             )
         # Precisions are part of a model, and may differ. Counts are part of the data.
         if same_weights or first.weights_are_counts or other.weights_are_counts:

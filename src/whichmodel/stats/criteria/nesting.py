@@ -29,7 +29,9 @@ def _why_not_nested(small: Estimator, large: Estimator) -> str:
     order = alignment(large.design, small.design)
     if small.groups is not None and not _same_groups(small.groups[order], large.groups):
         return "it has a random intercept that the other lacks"
-    if (small.name, small.link_values) != (large.name, large.link_values):
+    # A Poisson is the negative binomial whose theta is infinite.
+    is_limit = small.fixed_dispersion and small.loss_scale == large.loss_scale
+    if not (small.name == large.name or is_limit) or small.link_values != large.link_values:
         return "they differ in their family or link"
     basis = _basis(large)
     if not _spans(basis, _basis(small)[order]):

@@ -62,7 +62,7 @@ class Estimator(ABC):
 
     @property
     def people(self) -> np.ndarray | None:
-        """How many people each row counts, for a 0/1 response with weights."""
+        """How many people each row counts, for a 0/1 response or a count with whole weights."""
         return None
 
     def rows_of_people(self) -> np.ndarray:
@@ -72,7 +72,8 @@ class Estimator(ABC):
         if self.n > MAX_PEOPLE:
             raise ValueError(
                 f"The weights count {self.n:,} people, and resampling draws people one by one, "
-                f"up to {MAX_PEOPLE:,}. To resample rows, write cbind(successes, failures)."
+                f"up to {MAX_PEOPLE:,}. To resample the rows of a yes-or-no response, write "
+                "cbind(successes, failures)."
             )
         return np.arange(self.design.n).repeat(self.people)
 
@@ -88,6 +89,11 @@ class Estimator(ABC):
     @property
     def event(self) -> str | None:
         """For a response with two named levels, the one whose probability is modelled."""
+        return None
+
+    @property
+    def theta(self) -> float | None:
+        """The negative binomial's estimated shape."""
         return None
 
     @property
@@ -163,6 +169,10 @@ class Estimator(ABC):
 
     def warn_of_overdispersion(self) -> None:
         """Name the family to use, if counts vary plainly more than this one allows."""
+        return
+
+    def warn_of_tests(self, terms: Sequence[int]) -> None:
+        """Say so if the tests of these terms reject too often."""
         return
 
     def allowing_overdispersion(self) -> "Estimator":

@@ -62,6 +62,27 @@ class Counts(GLM):
     def loglik(self, estimate: Estimate) -> float:
         return self.saturated_loglik - estimate.deviance / 2
 
+    @cached_property
+    def _one_person_each(self) -> bool:
+        """Whether a row's response is one person's, and not the total of several trials."""
+        trials = self.design.response.trials
+        return trials is None or bool(np.all(trials == 1))
+
+    @cached_property
+    def people(self) -> np.ndarray | None:
+        weights = self.design.response.weights_or_ones
+        if self._one_person_each and weights.max() > 1 and _are_counts(weights, within=0):
+            return weights.astype(np.int64)
+        return None
+
+    def one_row_each(self) -> Self:
+        if self.people is None:
+            return self
+        design = self.design.take(self.rows_of_people())
+        response = replace(design.response, weights=np.ones(design.n))
+        frame = replace(design.frame, response=response, n_dropped=self.design.frame.n_dropped)
+        return type(self)(replace(design, frame=frame), self.family)
+
     def scorer(self) -> Scorer:
         rows = _CANONICAL.get((type(self.family), type(self.family.link)))
         return NewtonScorer(self, rows) if rows and suits_newton(self) else super().scorer()
@@ -72,7 +93,8 @@ class Counts(GLM):
         estimate = self.estimate
         with np.errstate(over="ignore"):  # under separation
             mu = self.predict(self.design.encoded.with_columns(estimate.columns))
-        if plainly_overdispersed(self.design.response, mu, estimate.rank, self.family.variance):
+        response, variance = self.design.response, self.family.variance
+        if plainly_overdispersed(response, self.people, mu, estimate.rank, variance):
             warn(
                 f"The counts of {self.formula.outcome.label} are overdispersed: they vary plainly "
                 f"more than the {self.name} family allows, so it keeps too many terms and its "
@@ -112,36 +134,17 @@ class Binomial(Counts):
             weights = _numbers_of_people(weights, label)
         return Response(successes.round() / np.maximum(trials, 1), weights, trials)
 
-    @cached_property
-    def _one_trial_each(self) -> bool:
-        return bool(np.all(self.design.response.trials == 1))
-
-    @cached_property
-    def people(self) -> np.ndarray | None:
-        weights = self.design.response.weights_or_ones
-        if self._one_trial_each and weights.max() > 1 and _are_counts(weights, within=0):
-            return weights.astype(np.int64)
-        return None
-
-    def one_row_each(self) -> Self:
-        if self.people is None:
-            return self
-        design = self.design.take(self.rows_of_people())
-        response = replace(design.response, weights=np.ones(design.n))
-        frame = replace(design.frame, response=response, n_dropped=self.design.frame.n_dropped)
-        return type(self)(replace(design, frame=frame), self.family)
-
     @property
     def event(self) -> str | None:
         values = self.design.frame.evaluated[self.formula.response]
         return str(values.levels[1]) if isinstance(values, Factor) and not values.logical else None
 
     def warn_of_overdispersion(self) -> None:
-        if not self._one_trial_each:
+        if not self._one_person_each:
             super().warn_of_overdispersion()
 
     def allowing_overdispersion(self) -> Estimator:
-        if self._one_trial_each or not self.fixed_dispersion:
+        if self._one_person_each or not self.fixed_dispersion:
             return self
         return QuasiBinomial(self.design, self.family, self._known_qr)
 
@@ -165,6 +168,8 @@ class Poisson(Counts):
 
     @classmethod
     def read_response(cls, values: Values, weights: np.ndarray | None, label: str) -> Response:
+        if weights is not None and _are_counts(weights, within=1e-7) and weights.min() > 0.5:
+            weights = weights.round()  # they count people
         response = super().read_response(values, weights, label)
         if not _are_counts(response.y, within=1e-7):
             raise ValueError(

@@ -18,7 +18,9 @@ PLAIN = 1.3  # a dispersion that makes 95% intervals cover about 91%
 LEVEL = 0.001
 
 
-def plainly_overdispersed(response: Response, mu: np.ndarray, rank: int, variance: Any) -> bool:
+def plainly_overdispersed(
+    response: Response, people: np.ndarray | None, mu: np.ndarray, rank: int, variance: Any
+) -> bool:
     """Whether the dispersion is both large and beyond chance. `variance` is statsmodels'."""
     trials = 1.0 if response.trials is None else response.trials
     unit, error = np.maximum(variance(mu), 1e-300), response.y - mu
@@ -26,9 +28,10 @@ def plainly_overdispersed(response: Response, mu: np.ndarray, rank: int, varianc
     weights = response.weights_or_ones / trials * np.minimum(trials * unit, 1)
     if response.trials is not None:
         weights = weights * (trials > 1)  # a single trial says nothing of the dispersion
-    spare = 1 - rank / len(mu)
+    count = np.ones(len(mu)) if people is None else people
+    spare = 1 - rank / count.sum()
     if spare <= 0 or weights.sum() < 1e-6:
         return False
     dispersion = np.average(each, weights=weights) / spare
-    df = spare * weights.sum() ** 2 / (weights @ weights)
+    df = spare * weights.sum() ** 2 / (weights @ (weights / count))
     return bool(dispersion > PLAIN and chdtrc(df, dispersion * df) < LEVEL)

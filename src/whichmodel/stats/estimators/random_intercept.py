@@ -1,6 +1,7 @@
 """Normal errors and one random intercept, by maximum likelihood, as lme4's `lmer(REML = FALSE)`."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,13 +10,15 @@ import numpy as np
 
 from ..formula import Submodel
 from ..formula.terms import toggled
-from ..messages import DataError, warn
+from ..messages import DataError, listing, warn
 from . import qr
 from .base import Estimator
 from .estimate import Estimate, Scores
 from .least_squares import LeastSquares, normal_loglik, sum_of_log_weights
 from .random_intercept_profile import Profile, group_means
 from .scorer import Scorer
+
+FEW_GROUPS = 40  # with fewer, a 5% likelihood-ratio test between groups rejects 6% or more
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,22 @@ class RandomIntercept(Estimator):
 
     def error_df(self, rank: Any) -> Any:
         return math.inf  # terms are tested by likelihood ratio
+
+    def warn_of_tests(self, terms: Sequence[int]) -> None:
+        firsts = np.unique(self.groups, return_index=True)[1]
+        if len(firsts) >= FEW_GROUPS:
+            return
+        matrix, layout = self.design.matrix, self.design.layout
+        within = np.abs(matrix - matrix[firsts[self.groups]]).max(axis=0)
+        constant = within <= 1e-9 * np.ptp(matrix, axis=0)
+        if between := [
+            self.formula.labels[i] for i in terms if constant[layout.columns((i,))].all()
+        ]:
+            warn(
+                f"With only {len(firsts)} groups, the p-value is too small for a term that is "
+                f"constant within groups: {listing(between)}. Those of wm.coefficients allow for "
+                "the number of groups."
+            )
 
     def interval_errors(self, estimate: Estimate, rows: np.ndarray) -> tuple[Any, Any]:
         """REML's standard errors, and Satterthwaite's degrees of freedom.

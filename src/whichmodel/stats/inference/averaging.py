@@ -44,6 +44,10 @@ class Average(Inference):
     _conditional: pd.DataFrame
     candidates: Candidates
 
+    @property
+    def estimator(self) -> Estimator:
+        return self.candidates.groups[0].estimator
+
     @table_property
     def conditional(self) -> pd.DataFrame:
         return self._conditional
@@ -99,7 +103,7 @@ class Average(Inference):
             return pd.Series(total, table.index)
         centre, error = _linear_average(found, rows)
         half_width = quantile(np.inf, self.level) * error
-        low, high = _through_link(found.groups[0].estimator, centre, half_width)
+        low, high = _through_link(self.estimator, centre, half_width)
         return pd.DataFrame({"estimate": total, "ci_low": low, "ci_high": high}, table.index)
 
     def _report(self) -> tuple[list[str], pd.DataFrame]:

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from ..criteria.definitions import Criteria
-from ..estimators import qr
+from ..estimators import Estimator, qr
 from ..estimators.least_squares import LeastSquares, as_least_squares
 from ..formula import Submodel
 from ..interop.coefficients import by_coefficient
@@ -43,6 +43,11 @@ class SelectiveInference(Inference):
     truncation: dict[str, np.ndarray]
     sigma: float
     formula: str
+    _largest: Estimator
+
+    @property
+    def estimator(self) -> Estimator:
+        return self._largest
 
     def _report(self) -> tuple[list[str], pd.DataFrame]:
         how = (
@@ -102,7 +107,7 @@ def selective_inference(
     fields = ["estimate", "std_error", "p_value", "ci_low", "ci_high"]
     columns = dict(zip(fields, np.array(rows).reshape(-1, len(fields)).T, strict=True))
     return SelectiveInference(
-        by_coefficient(columns, names), level, truncation, sigma, chosen.formula
+        by_coefficient(columns, names), level, truncation, sigma, chosen.formula, largest
     )
 
 

@@ -33,7 +33,8 @@ class SplitInference(Inference):
     formula : str
         Its formula.
     fit
-        That model, fitted to the inference rows, with the usual standard errors.
+        That model, fitted to the inference rows. Its standard errors are the usual ones, which
+        allow for neither `groups` nor overdispersion: report those of ``table``.
     selection
         What `select` returned on the selection rows.
     selection_rows : array
@@ -49,6 +50,10 @@ class SplitInference(Inference):
     inference_rows: np.ndarray
     n_dropped: int
     row_noun: str
+
+    @property
+    def estimator(self) -> Estimator:
+        return self.fit.estimator
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from ..interop.own_intervals import OwnIntervals
 from ..report import Report, table_property
 
 if TYPE_CHECKING:
@@ -12,8 +13,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Inference(Report):
-    """Coefficients with their uncertainty.
+class Inference(Report, OwnIntervals):
+    """Coefficients with their uncertainty. For ratios, pass it to `coefficients`.
 
     Attributes
     ----------

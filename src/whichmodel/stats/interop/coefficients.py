@@ -9,23 +9,28 @@ from scipy import special
 from ..estimators import Estimator
 from ..messages import check_share, selected_fits_are_allowed, warn
 from .fitting import estimator_of
+from .own_intervals import OwnIntervals
 from .results import FittedModel
 
 
-def coefficients(fit: Any, *, exponentiate: bool = False, level: float = 0.95) -> pd.DataFrame:
+def coefficients(
+    fit: Any, *, exponentiate: bool = False, level: float | None = None
+) -> pd.DataFrame:
     """A fit's coefficients, with their usual p-values and (Wald) intervals.
 
     They hold for a model that was fixed in advance. After a search, use `split_inference`. With a
-    random intercept they are the fit's own, which allow for the number of groups.
+    random intercept they allow for the number of groups, and ``std_error`` is REML's.
 
     Parameters
     ----------
     fit
-        From `fit`, or from statsmodels' formulas. A robust covariance is kept.
+        From `fit`, or from statsmodels' formulas. A robust covariance is kept. The result of
+        `split_inference`, `selective_inference` or `average` gives its own table.
     exponentiate : bool
         Give odds ratios for a logit link, rate ratios for a log link, and ratios of geometric means
         for a response written as ``log(y)``. ``std_error`` stays on the log scale, as in R's broom.
-    level : float
+    level : float, optional
+        0.95, or that of a result which has its own intervals.
 
     Returns
     -------
@@ -40,10 +45,26 @@ def coefficients(fit: Any, *, exponentiate: bool = False, level: float = 0.95) -
     >>> ratios.loc["smoke", ["estimate", "ci_low", "ci_high"]].round(2).tolist()
     [2.02, 1.08, 3.78]
     """
+    if isinstance(fit, OwnIntervals):
+        if level not in (None, fit.level):
+            raise ValueError(
+                f"These intervals were made at level={fit.level}. Pass level={level} to the "
+                "function that made them."
+            )
+        table = fit.table.copy()
+    else:
+        table = _table_of_fit(fit, 0.95 if level is None else level)
+    if exponentiate:
+        _check_log_scale(fit.estimator if isinstance(fit, OwnIntervals) else estimator_of(fit))
+        ratios = ["estimate", "ci_low", "ci_high"]
+        with np.errstate(over="ignore"):  # after separation
+            table[ratios] = np.exp(table[ratios])
+    return table
+
+
+def _table_of_fit(fit: Any, level: float) -> pd.DataFrame:
     check_share("level", level)
     estimator = estimator_of_fit(fit)
-    if exponentiate:
-        _check_log_scale(estimator)
     estimator.warn_of_aliasing()
     estimator.warn_of_problem()
     if getattr(fit, "selected", False) and not selected_fits_are_allowed():
@@ -54,12 +75,7 @@ def coefficients(fit: Any, *, exponentiate: bool = False, level: float = 0.95) -
     has_own_covariance = (
         fit.options if isinstance(fit, FittedModel) else fit.cov_type != "nonrobust"
     )
-    table = _robust_table(fit, level) if has_own_covariance else _usual_table(estimator, level)
-    if exponentiate:
-        ratios = ["estimate", "ci_low", "ci_high"]
-        with np.errstate(over="ignore"):  # after separation
-            table[ratios] = np.exp(table[ratios])
-    return table
+    return _robust_table(fit, level) if has_own_covariance else _usual_table(estimator, level)
 
 
 def _usual_table(estimator: Estimator, level: float) -> pd.DataFrame:
@@ -67,7 +83,6 @@ def _usual_table(estimator: Estimator, level: float) -> pd.DataFrame:
     estimate = estimator.estimate
     errors, df = estimator.interval_errors(estimate, np.eye(estimate.rank))
     columns = wald_columns(estimate.coefficients, errors, df, level)
-    columns["std_error"] = estimate.standard_errors
     return by_coefficient(columns, estimator.coefficient_names)
 
 

@@ -67,7 +67,7 @@ def aicc(fit: Any, *, convention: Convention = "r") -> float:
 def bic(fit: Any, *, convention: Convention = "r") -> float:
     """The Bayesian information criterion: `aic` with a penalty of log n in place of 2.
 
-    If weights count the people behind a yes-or-no response, n is their sum. A quasi family has no
+    If weights count people, as `fit` describes, n is their sum. A quasi family has no
     BIC.
 
     Examples

@@ -50,6 +50,8 @@ class FittedModel(LazyWrapper):
     def __repr__(self) -> str:
         event = self.estimator.event
         about = "" if event is None else f"; the event is {event!r}"
+        if self.estimator.theta is not None:
+            about += f"; theta is {self.estimator.theta:.4g}"
         return f"<fit of {self.formula} to {self.estimator.design.n} rows{about}>"
 
     @property

@@ -37,8 +37,10 @@ def fit(formula: str, data: Any, *, family: Any = None, weights: Any = None) -> 
         order, or in a Categorical's own. To choose it, write ``I(outcome == 'died') ~``.
     weights : str, array or Series, optional
         Prior weights, as in R. A Series is matched by its index. Rows of weight 0 are dropped.
-        On a yes-or-no response they count people, and give what one row a person would. On a
-        continuous one they are precisions, and their unit does not matter.
+        On a yes-or-no response or a count, whole weights count people, and give what one row a
+        person would. Fractional ones are refused for the first; for a count they multiply each
+        row's log-likelihood, and the row stays the unit of BIC and of resampling. On a continuous
+        response they are precisions, and their unit does not matter.
 
     Returns
     -------
@@ -86,14 +88,18 @@ def estimator_of_formula(formula: str, data: Any, family: Any, weights: Any) -> 
 
 
 def named_estimators(models: Any) -> dict[Any, Estimator]:
-    """The estimators of a dict of fits, or of a list, whose formulas then name them."""
+    """The estimators of a dict of fits, or of a list, named by formula and, if need be, family."""
     if isinstance(models, Mapping):
         named = {name: estimator_of(model) for name, model in models.items()}
     elif isinstance(models, Iterable) and not isinstance(models, str):
         listed = [estimator_of(model) for model in models]
         named = {str(estimator.formula): estimator for estimator in listed}
         if len(named) < len(listed):
-            raise ValueError("Two models have the same formula. Name them: {'M1': m1, 'M2': m2}.")
+            named = {f"{estimator.formula} ({estimator.name})": estimator for estimator in listed}
+        if len(named) < len(listed):
+            raise ValueError(
+                "Two models have the same formula and family. Name them: {'M1': m1, 'M2': m2}."
+            )
     else:
         raise TypeError("Pass the models as a dict, {'M1': m1, 'M2': m2}, or as a list.")
     if not named:

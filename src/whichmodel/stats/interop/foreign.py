@@ -22,6 +22,7 @@ from ..formula import Formula, Variable, parse
 from ..matrix.design import Design
 from ..matrix.evaluation import as_table
 from ..matrix.frame import build_frame
+from .own_intervals import OwnIntervals
 from .statsmodels_compat import dropped_rows, formula_namespace
 
 
@@ -71,7 +72,9 @@ def _formula_model(fit: Any) -> Any:
     model = getattr(fit, "model", None)
     if model is None or not hasattr(fit, "params"):
         hint = "Make one with wm.fit."
-        if hasattr(fit, "terms"):
+        if isinstance(fit, OwnIntervals):
+            hint = "For its intervals and p-values, pass it to wm.coefficients."
+        elif hasattr(fit, "terms"):
             hint = "Pass its .fit."
         elif hasattr(fit, "exog"):
             hint = "Call its .fit() first."
@@ -126,6 +129,11 @@ def _family_and_weights(fit: Any) -> tuple[Any, np.ndarray | None]:
             raise _refusal(model, "of the negative binomials, only loglike_method='nb2' is R's")
         family = "negative_binomial"
     elif type(model).__name__ == "MixedLM":
+        if hasattr(model, "estimator"):
+            raise TypeError(
+                "With a random intercept, model.fit gives statsmodels' own mixed fit, which has no "
+                "robust covariance and cannot be used here. Pass the result of wm.fit itself."
+            )
         raise TypeError(
             "statsmodels' mixed fits are not supported. For a random intercept for each value of "
             "g, write it in the formula: wm.fit('y ~ x + (1 | g)', data)."

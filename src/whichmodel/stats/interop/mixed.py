@@ -66,6 +66,7 @@ class RandomInterceptFit(FittedModel):
         index, matrix = design.frame.data.index, design.matrix[:, estimator.estimate.columns]
         y = pd.Series(design.target, index, name=estimator.formula.outcome.label)
         model = MixedLM(y, pd.DataFrame(matrix, index, self.params.index), estimator.groups)
+        model.estimator = estimator
         describe_terms(model, estimator)
         return model
 

@@ -55,6 +55,13 @@ class GLMFit(FittedModel, LazyGLMWrapper):
         """The deviance residuals, which are what R's ``residuals`` gives."""
         return self.resid_deviance
 
+    def summary(self, *args: Any, **options: Any) -> Any:
+        """As in statsmodels, with a negative binomial's theta."""
+        summary = self.unwrapped().summary(*args, **options)
+        if (theta := self.estimator.theta) is not None:
+            summary.add_extra_txt([f"Theta: {theta:.4g}. The variance is mu + mu^2 / theta."])
+        return summary
+
     def get_prediction(
         self,
         exog: Any = None,

@@ -64,7 +64,7 @@ def cross_validate(
     In each fold the selection, the coefficients and transformations such as ``scale`` and ``poly``
     are learned from the training rows alone. A held-out row whose level training never saw is
     given the training rows' average effect of that factor. Held-out groups are predicted without
-    their random intercepts. If weights count the people in a 0/1 response, people are held out.
+    their random intercepts. If weights count people, as `fit` describes, people are held out.
 
     Parameters
     ----------
@@ -84,7 +84,9 @@ def cross_validate(
     loss : {"deviance", "squared_error"}
         For least squares they are the same. Either is weighted by the model's weights. A negative
         binomial's deviance is measured from the saturated Poisson model, so that it can be
-        compared with a Poisson's, and between values of theta.
+        compared with a Poisson's, and between values of theta. That judges the whole predicted
+        distribution. A quasi family predicts none, so beside a negative binomial it needs
+        ``"squared_error"``, which judges the means alone.
     seed : int, optional
     n_jobs : int, optional
         As in joblib. It never changes the result.
@@ -101,10 +103,8 @@ def cross_validate(
     units = _units(list(models.values()), groups)
     candidates = _candidates(models, select)
     first = candidates[0].whole
-    if loss == "deviance" and len({candidate.whole.loss_scale for candidate in candidates}) > 1:
-        raise ValueError(
-            "Deviances of different families cannot be compared. Use loss='squared_error'."
-        )
+    if loss == "deviance":
+        _check_deviances_compare(list(models.values()))
     design = first.design
     splits = make_folds(folds, repeats, units, design.response.y, Seeds.of(seed))
     each_row = units.codes is None and isinstance(folds, str)
@@ -118,6 +118,19 @@ def cross_validate(
     measure = first.loss_name if loss == "deviance" else "squared error"
     n_dropped = next(iter(models.values())).design.frame.n_dropped
     return CrossValidation(table, held_out, measure, units.noun, design.n, n_dropped)
+
+
+def _check_deviances_compare(models: list[Estimator]) -> None:
+    if len({model.loss_scale for model in models}) > 1:
+        raise ValueError(
+            "Deviances of different families cannot be compared. Use loss='squared_error'."
+        )
+    quasi = [model.name for model in models if not model.has_likelihood]
+    if quasi and (others := [model.name for model in models if not model.deviances_compare]):
+        raise ValueError(
+            f"A {others[0]} fit is scored by the probability that it gives each count, and a "
+            f"{quasi[0]} fit gives none. Use loss='squared_error', which compares their means."
+        )
 
 
 def _one_fold(

@@ -174,7 +174,8 @@ class CrossValidation(Report):
     def _report(self) -> tuple[list[str], pd.DataFrame]:
         folds, repeats = self.folds["fold"].max() + 1, self.folds["repeat"].max() + 1
         again = f", drawn {repeats} times" if repeats > 1 else ""
-        lines = [f"Mean {self.measure} on {folds} folds of held-out {self.held_out}{again}"]
+        count = "1 fold" if folds == 1 else f"{folds} folds"
+        lines = [f"Mean {self.measure} on {count} of held-out {self.held_out}{again}"]
         if len(self.table) > 1:
             lines.append(f"Least error: {self.best}. One-standard-error rule: {self.one_se}.")
         if unseen := self.folds["unseen"].sum():

@@ -213,7 +213,7 @@ def stability(
         Draw with replacement, or draw a `fraction` (by default 0.632) without.
     groups : str or array, optional
         Draw whole groups of rows: by default, those of a random intercept. A group that is drawn
-        twice is two groups. If weights count the people in a 0/1 response, people are drawn.
+        twice is two groups. If weights count people, as `fit` describes, people are drawn.
     seed : int, optional
     n_jobs : int, optional
         As in joblib. It never changes the result.

@@ -33,7 +33,7 @@ def compare(
     Parameters
     ----------
     models : dict or list of fits
-        A list is labelled by formula.
+        A list is labelled by formula, and by family too if a formula comes twice.
     criterion : {"aic", "aicc", "bic"}
     convention : {"r", "statsmodels", "step", "sleuth"}
         See `aic`. Only ``"r"`` keeps every constant, so only it can compare models that differ in
@@ -43,8 +43,8 @@ def compare(
     test : bool
         For nested models, add the ``statistic`` and ``p_value`` of each against the next smaller
         one, as R's ``anova`` does. They are the tests of `drop1`, but every F test takes the
-        largest model's dispersion. The p-value of a random intercept itself is up to twice too
-        large, since a variance cannot be negative.
+        largest model's dispersion. The p-value of a random intercept itself, or of a negative
+        binomial against a Poisson, is up to twice too large, since a variance cannot be negative.
 
     Returns
     -------
@@ -115,6 +115,10 @@ def _tests(
     """Each model against the next smaller one. The smallest, set against itself, gets NaN."""
     by_size, names = np.argsort(scores.k, kind="stable"), list(models)
     check_nested({names[i]: models[names[i]] for i in by_size})
+    untested = models[names[by_size[0]]].formula.labels
+    largest.warn_of_tests(
+        [i for i, term in enumerate(largest.formula.labels) if term not in untested]
+    )
     next_smaller = np.arange(len(names))
     next_smaller[by_size[1:]] = by_size[:-1]
     return against_largest(largest, scores.take(next_smaller), scores).columns()

@@ -235,4 +235,6 @@ def _table(
     refuse_perfect(largest, model, moves.scores.take(0))
     warn_of_largest(largest)
     warn_of_problems(largest.formula, moves.problems())
+    if test:
+        largest.warn_of_tests([*drops, *adds])
     return moves.table(largest, criterion, signed=False, test=test)
