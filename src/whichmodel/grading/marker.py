@@ -9,11 +9,11 @@ from whichmodel.exercises import Assignment, Mark, Question
 from whichmodel.exercises.kinds import Figure
 from whichmodel.grading.evidence import Evidence, name_cell, saw
 from whichmodel.grading.layout import Layout, assigns
+from whichmodel.grading.misplaced_answers import with_misplaced
 from whichmodel.grading.notebooks import Cell, read_notebook, was_run
 from whichmodel.grading.records import CellError, Pictures, Record, digest, fingerprint
 from whichmodel.grading.running.execute import Code, Run, execute, has_value
 from whichmodel.grading.running.runner import Runner
-from whichmodel.grading.stray_answers import with_strays
 from whichmodel.grading.submissions import Submission
 
 MAX_ERRORS = 30  # kept for the feedback page
@@ -109,7 +109,9 @@ class Marker:
         for question in self._by_hand:
             if (name := question.name) in sections:
                 section = sections[name]
-                marks[name] = with_strays(marks[name], question, self._layout, cells, section, run)
+                marks[name] = with_misplaced(
+                    marks[name], question, self._layout, cells, section, run
+                )
         expected = assignment.expected(student)
         automatic = dict.fromkeys((q.name for q in assignment.questions if not q.written), "")
         doubts = Evidence(self._layout, cells, run).doubts(marks, automatic | expected)

@@ -19,7 +19,7 @@ ESSAY = 40  # words that make a text worth reading wherever it stands
 _THREE_WORDS = re.compile(r"(?<!\S)(?:\w\S{0,40}\s+){2}\w")  # which no formula or path has
 
 
-def with_strays(
+def with_misplaced(
     mark: Mark, question: Question, layout: Layout, cells: list[Cell], section: list[int], run: Run
 ) -> Mark:
     """The mark, with whatever else the student wrote for this question in its answer."""
