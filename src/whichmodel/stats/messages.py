@@ -40,13 +40,17 @@ def caller() -> tuple[FrameType, int]:
 
 def warn(message: str) -> None:
     """Issue a `ModelWarning` that points at the user's own line."""
-    if not _SILENT.get():
+    if not is_silent():
         warnings.warn(message, ModelWarning, stacklevel=caller()[1])
 
 
 def silence() -> AbstractContextManager[None]:
     """Hold back `warn` in this thread, for a loop that reports on its resamples as a whole."""
     return _switched_on(_SILENT)
+
+
+def is_silent() -> bool:
+    return _SILENT.get()
 
 
 def selected_fits_allowed() -> AbstractContextManager[None]:

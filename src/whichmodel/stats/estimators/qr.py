@@ -37,6 +37,8 @@ def _upper(rows: int, columns: int) -> np.ndarray:
 
 def triangle(a: np.ndarray) -> np.ndarray:
     """R of the Householder QR of `a`."""
+    if len(a) == a.shape[1] and not np.count_nonzero(a[~_upper(*a.shape)]):
+        return a.copy()  # as when the submodel is the whole model
     if a.shape[1] > 24 and len(a) >= a.shape[1]:  # the recursive form is faster on wide blocks
         r = lapack.dgeqrt(8, a)[0][: a.shape[1]]
     else:

@@ -201,7 +201,8 @@ def _one_data_set(
 ) -> list[_NoiseFit]:
     full = template.formula.full
     noise = _noise(seeds, i, template.n, len(full))
-    x = np.column_stack([np.ones(len(noise)), noise[:, :-1]])
+    x = np.ones(noise.shape, order="F")
+    x[:, 1:] = noise[:, :-1]
     # Least squares reads its data only through their factor, so the template can lend the rest.
     largest = LeastSquares(template, known_qr=factorise(x, noise[:, -1], None))
     members, scores = contenders(largest, space, 1)

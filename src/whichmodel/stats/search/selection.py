@@ -10,7 +10,7 @@ import pandas as pd
 from ..estimators import Estimator, Scores
 from ..formula import Formula, Submodel
 from ..interop.results import FittedModel, to_statsmodels
-from ..messages import DataError, listing, warn
+from ..messages import DataError, is_silent, listing, warn
 from ..report import Report
 
 
@@ -89,6 +89,8 @@ def fit_column(largest: Estimator, scores: Scores) -> dict[str, Any]:
 
 def warn_of_largest(largest: Estimator) -> None:
     """Warn of what in a search's largest model would mislead the whole search."""
+    if is_silent():  # so a resample need not fit it
+        return
     with suppress(DataError):  # if it cannot be fitted, smaller models may yet be
         # With too few rows, the columns that it leaves out can still enter smaller models.
         if largest.estimate.rank < largest.design.n:

@@ -15,6 +15,8 @@ def worth_the_wait(models: int, columns: int) -> bool:
     _work_so_far += models * columns**2
     if _work_so_far <= LOADING:
         return False
+    if _work_so_far > COMPILING:
+        return True
     from .search import is_compiled  # numba is slow to import
 
-    return _work_so_far > COMPILING or is_compiled()
+    return is_compiled()
