@@ -18,6 +18,7 @@ from whichmodel.grading.gradebook import read_gradebook
 from whichmodel.grading.history import History
 from whichmodel.grading.marks import read_marks
 from whichmodel.grading.records import Record, Store, digest, fingerprint
+from whichmodel.grading.running import forking
 from whichmodel.grading.running.sandbox import Sandbox
 from whichmodel.grading.standing import stand
 from whichmodel.grading.submissions import identify
@@ -151,6 +152,7 @@ def grade(whichmodel, sandbox):
     def run(assignment, work, out, *options, status=0):
         folder = getattr(assignment, "folder", assignment)
         with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(forking, "early_parent", lambda wanted: nullcontext())
             patch.setattr(batch, "Sandbox", lambda *args: sandbox)
             patch.setattr(batch, "closing", lambda x: (nullcontext if x is sandbox else closing)(x))
             return whichmodel("grade", folder, work, "--out", out, *options, status=status)

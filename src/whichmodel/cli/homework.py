@@ -61,8 +61,11 @@ def grade(
     ] = False,
 ) -> None:
     """Mark a class's notebooks: grades.csv, a feedback page each, and a class report."""
-    from whichmodel.grading.batch import Options, grade_class
+    from whichmodel.grading.running.forking import early_parent
 
-    options = Options(gradebook, column, only, timeout, jobs, unconfined)
-    for line in grade_class(assignment, submissions, out, options):
-        typer.echo(line)
+    with early_parent(not unconfined) as parent:
+        from whichmodel.grading.batch import Options, grade_class
+
+        options = Options(gradebook, column, only, timeout, jobs, unconfined, parent)
+        for line in grade_class(assignment, submissions, out, options):
+            typer.echo(line)

@@ -23,6 +23,7 @@ from whichmodel.grading.marker import Marker
 from whichmodel.grading.marks import marks_files, read_marks
 from whichmodel.grading.outputs import write_outputs
 from whichmodel.grading.records import Pictures, Record, Store, digest
+from whichmodel.grading.running.forking import Parent
 from whichmodel.grading.running.sandbox import Sandbox
 from whichmodel.grading.running.unconfined import Unconfined
 from whichmodel.grading.standing import Standing, identified, stand
@@ -39,6 +40,7 @@ class Options:
     timeout: float = 30
     jobs: int | None = None
     unconfined: bool = False
+    parent: Parent | None = None  # if one has been started already
 
 
 def grade_class(folder: Path, handed_in: Path, out: Path, options: Options) -> list[str]:
@@ -178,7 +180,9 @@ def _mark(
     with (
         data_folder(assignment) as data,
         ThreadPoolExecutor(jobs) as pool,
-        closing(Unconfined(data) if options.unconfined else Sandbox(data, private)) as runner,
+        closing(
+            Unconfined(data) if options.unconfined else Sandbox(data, private, options.parent)
+        ) as runner,
         tqdm(total=len(pending), desc="Marking", unit="file") as progress,
     ):
         allowed = max(NOTEBOOK_TIME, 20 * options.timeout)

@@ -23,10 +23,15 @@ from whichmodel.grading.running.shell import Shell, make_shell, serve
 def _use_libraries() -> None:
     """Use each library once, since much is loaded only on first use."""
     import matplotlib.pyplot as plt
+    import statsmodels.formula.api as smf
 
-    for module in ("rdata", "scipy.stats", "statsmodels.api", "statsmodels.formula.api"):
+    from whichmodel.exercises import variant
+
+    for module in ("rdata", "scipy.stats", "statsmodels.api"):
         import_module(module)
-    plt.subplots()[1].plot([0, 1])
+    fit = smf.ols("score ~ age + rank", variant("evals", "sample")).fit()
+    plt.scatter(fit.fittedvalues, fit.resid)
+    plt.plot([0, 1])
     plt.close("all")
     _try_library("fit")
     _try_library("step")

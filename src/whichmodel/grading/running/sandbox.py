@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -11,17 +10,15 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from whichmodel.datasets.catalogue import FOLDER as PACKAGED_DATA
 from whichmodel.grading.running.confine import DATA, DISK
+from whichmodel.grading.running.forking import Parent, find_bubblewrap
 from whichmodel.grading.running.runner import (
     PACKAGE,
     Process,
     Runner,
-    environment,
     library_folders,
-    python,
 )
 
 WAYS_ON = """The ways on:
@@ -90,24 +87,14 @@ class Sandbox(Runner):
 
     advice = WAYS_ON
 
-    def __init__(self, data: Path, private: Sequence[Path]) -> None:
+    def __init__(self, data: Path, private: Sequence[Path], parent: Parent | None = None) -> None:
         super().__init__()
-        if sys.platform != "linux" or not (program := shutil.which("bwrap")):
+        if not (program := find_bubblewrap()):
             raise OSError(f"Students' code runs under bubblewrap, which is not here. {WAYS_ON}")
         self._command = [program, *_arguments(data, private)]
         with self._placeholder():
             pass
-        self._home = TemporaryDirectory()
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
-            self._parent = subprocess.Popen(
-                python("parent"),
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                cwd=self._home.name,
-                env=environment(Path(self._home.name)),
-                start_new_session=True,
-            )
+        self._parent = parent or Parent()
 
     @contextmanager
     def _placeholder(self) -> Iterator[tuple[subprocess.Popen[bytes], int]]:
@@ -142,9 +129,7 @@ class Sandbox(Runner):
         preload = [name for word, name in ON_DEMAND.items() if word in code]
         ours, theirs = socket.socketpair()
         with ours, theirs, self._placeholder() as (bwrap, pid):
-            order = json.dumps({"placeholder": pid, "preload": preload}).encode()
-            with suppress(OSError):  # if the parent has died, the missing greeting tells
-                socket.send_fds(self._control, [order], [theirs.fileno()])
+            self._parent.fork(pid, preload, theirs)
             theirs.close()
 
             def kill() -> None:
@@ -164,7 +149,4 @@ class Sandbox(Runner):
 
     def close(self) -> None:
         super().close()
-        self._parent.kill()
-        self._parent.wait()
-        self._control.close()
-        self._home.cleanup()
+        self._parent.close()
